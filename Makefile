@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: qualify test test-all lint schemas
+
+qualify: $(READY)
+	$(BIN)/assay run --rows "$$($(BIN)/assay rows --runnable)"
+
+test: $(READY)
+	$(BIN)/pytest -n auto -m "not real"
+
+test-all: test
+	$(BIN)/pytest -m real
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/assay lint
+
+schemas: $(READY)
+	$(BIN)/python -m assay.evidence.schemas
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@
