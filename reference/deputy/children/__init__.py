@@ -1,0 +1,1 @@
+"""Subagents: admitting an assignment, running it, and settling its result."""

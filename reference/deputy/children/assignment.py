@@ -1,0 +1,55 @@
+"""Admission: what a request for a child must pass before anything starts."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from deputy.config import Config
+from deputy.config.agents import Agent
+from deputy.errors import DeputyError
+from deputy.routing import CoarseEffort
+
+SchemaMode = Literal["permissive", "strict"]
+
+
+class Item(msgspec.Struct, frozen=True, rename="camel"):
+    """One child, as the model asks for it. Other fields, such as `model`, are dropped."""
+
+    task: Annotated[str, Meta(min_length=1, description="The whole assignment.")]
+    # The name becomes a file name.
+    name: Annotated[str, Meta(pattern="^[A-Za-z0-9_-]{1,48}$")] | None = None
+    agent: str = "task"
+    output_schema: dict[str, Any] | None = None
+    schema_mode: SchemaMode = "permissive"
+    effort: CoarseEffort | None = None
+
+
+class Assignment(msgspec.Struct, frozen=True, rename="camel"):
+    name: str
+    agent: Agent
+    task: str
+    context: str
+    schema: dict[str, Any] | None
+    schema_mode: SchemaMode
+    effort: CoarseEffort | None
+
+
+def admit(config: Config, item: Item, context: str) -> Assignment:
+    agent = config.agents.get(item.agent)
+    if agent is None:
+        raise DeputyError(f'Unknown agent "{item.agent}". Available: {", ".join(config.agents)}')
+    schema = agent.output if item.output_schema is None else item.output_schema
+    if schema is not None:
+        _check_schema(schema)
+    name = item.name or "".join(filter(str.isalnum, agent.name.title())) or "Agent"
+    return Assignment(name, agent, item.task, context, schema, item.schema_mode, item.effort)
+
+
+def _check_schema(schema: dict[str, Any]) -> None:
+    import jsonschema
+
+    try:
+        jsonschema.validators.validator_for(schema).check_schema(schema)
+    except jsonschema.SchemaError as error:
+        raise DeputyError(f"Invalid output schema: {error.message}") from error

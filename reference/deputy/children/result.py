@@ -1,0 +1,50 @@
+"""How a child ended, and how that is told to its parent."""
+
+import html
+from typing import Any, Literal
+
+import msgspec
+
+from deputy.messages import Usage
+
+#: `yielded`: a final result. `partial`: sections alone. `prose`: text and no yield.
+Ending = Literal["yielded", "partial", "prose", "gave_up", "cancelled", "timed_out", "error"]
+Status = Literal["completed", "failed", "aborted"]
+
+
+class StructuredOutput(msgspec.Struct, frozen=True):
+    status: Literal["valid", "invalid"]
+    data: Any = None
+    error: str | None = None
+
+
+class Outcome(msgspec.Struct, frozen=True, rename="camel"):
+    ending: Ending
+    output: str = ""
+    error: str | None = None
+    structured_output: StructuredOutput | None = None
+
+    @property
+    def status(self) -> Status:
+        if self.ending in ("gave_up", "cancelled", "timed_out"):
+            return "aborted"
+        return "failed" if self.error else "completed"
+
+
+class Result(Outcome, frozen=True, kw_only=True):
+    id: str
+    agent: str
+    agent_source: str
+    exit_code: int
+    aborted: bool
+    requests: int
+    usage: Usage
+    resolved_model: str | None
+    model_role: str | None
+
+    def for_the_model(self) -> str:
+        status = "cancelled" if self.aborted else self.status
+        # Escaped, so that a child's words cannot close the element and pose as the runtime.
+        body = html.escape("\n".join(filter(None, [self.error, self.output])), quote=False)
+        head = f'id="{self.id}" agent="{html.escape(self.agent)}" status="{status}"'
+        return f"<task-result {head}>\n{body}\n</task-result>"

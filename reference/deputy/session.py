@@ -1,0 +1,111 @@
+"""The agent loop, which the main agent and every child share."""
+
+from collections import deque
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from deputy.client import Request
+from deputy.errors import DeputyError
+from deputy.messages import AssistantMessage, Message, Text, ToolCall, ToolResult
+from deputy.routing import Route
+from deputy.tools import Output, Tool
+from deputy.transcript import Transcript
+
+if TYPE_CHECKING:
+    from deputy.runtime import Runtime
+
+MAIN = "Main"
+
+
+class Session:
+    def __init__(
+        self, runtime: "Runtime", name: str, route: Route, prompt: str, transcript: Transcript
+    ) -> None:
+        self.runtime = runtime
+        self.name = name
+        self.route = route
+        self.cwd: Path = runtime.sources.cwd
+        self.system_prompt = f"{prompt}\n\nWorking directory: {self.cwd}"
+        self.transcript = transcript
+        self.tools: dict[str, Tool] = {}
+        self.messages: list[Message] = []
+        #: Messages that wait for the model's next request.
+        self.inbox: deque[Message] = deque()
+
+    @property
+    def is_main(self) -> bool:
+        return self.name == MAIN
+
+    @property
+    def replies(self) -> list[AssistantMessage]:
+        return [message for message in self.messages if isinstance(message, AssistantMessage)]
+
+    def offer(self, *tools: Tool) -> None:
+        self.tools |= {tool.name: tool for tool in tools}
+
+    def emit(self, kind: str, **fields: Any) -> None:
+        self.runtime.extensions.publish({"type": kind, **fields}, self)
+
+    def note(self, name: str, data: Any) -> None:
+        """Saves an extension's data in the transcript. The model never sees it."""
+        self.transcript.append("custom", customType=name, data=data)
+
+    async def run(self) -> None:
+        """Goes on until the model has no more to do, or a tool ends the turn."""
+        while True:
+            while self.inbox:
+                self._record(self.inbox.popleft())
+            reply = await self._ask_model()
+            if await self._run_calls(reply.tool_calls):
+                return
+            if not reply.tool_calls and not self.inbox:
+                return
+
+    def _record(self, message: Message) -> None:
+        self.messages.append(message)
+        self.transcript.append("message", message=message)
+        self.emit("message_end", message=message)
+
+    async def _ask_model(self) -> AssistantMessage:
+        tools = [tool.definition for tool in self.tools.values()]
+        request = Request(self.route, self.system_prompt, self.messages, tools)
+        reply = await self.runtime.client.complete(
+            request, lambda text: self.emit("message_update", delta=text)
+        )
+        self._record(reply)
+        return reply
+
+    async def _run_calls(self, calls: list[ToolCall]) -> bool:
+        """Runs the calls in order, and says whether one of them ended the turn."""
+        waiting = deque(calls)
+        try:
+            while waiting:
+                output = await self._run_call(waiting[0])
+                self._record_result(waiting.popleft(), output)
+                if output.ends_turn:
+                    return True
+            return False
+        finally:
+            # Providers refuse a history that has a call without a result.
+            for call in waiting:
+                self._record_result(call, Output("The call did not finish.", is_error=True))
+
+    async def _run_call(self, call: ToolCall) -> Output:
+        ids = {"toolCallId": call.id, "toolName": call.name}
+        self.emit("tool_execution_start", **ids, args=call.arguments)
+        hooks = self.runtime.extensions
+        try:
+            if call.name not in self.tools:
+                raise DeputyError(f"Tool {call.name} not found.")
+            await hooks.fire("tool_call", self, **ids, input=call.arguments)
+            output = await self.tools[call.name].run(self, call.arguments)
+        except (DeputyError, OSError, ValueError) as error:
+            output = Output(str(error), is_error=True)
+        await hooks.fire("tool_result", self, **ids, text=output.text)
+        return output
+
+    def _record_result(self, call: ToolCall, output: Output) -> None:
+        content = (Text(output.text),)
+        result = ToolResult(content, call.id, call.name, output.is_error, output.details)
+        self.emit("tool_execution_end", toolCallId=call.id, toolName=call.name, result=result)
+        self._record(result)

@@ -1,0 +1,64 @@
+"""What a tool is. Each module beside this one defines some."""
+
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+
+from deputy.config.files import convert
+
+if TYPE_CHECKING:
+    from deputy.session import Session
+
+MAX_OUTPUT_CHARACTERS = 50_000
+
+Arguments = TypeVar("Arguments", bound=msgspec.Struct)
+
+
+@dataclass(frozen=True)
+class Output:
+    text: str
+    #: For clients and extensions. The model sees only the text.
+    details: Any = None
+    is_error: bool = False
+    ends_turn: bool = False
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    run: Callable[["Session", Any], Awaitable[Output]]
+
+    @property
+    def definition(self) -> dict[str, Any]:
+        return {"name": self.name, "description": self.description, "parameters": self.parameters}
+
+
+def typed_tool(
+    name: str,
+    description: str,
+    shape: type[Arguments],
+    run: Callable[["Session", Arguments], Awaitable[Output]],
+    parameters: dict[str, Any] | None = None,
+) -> Tool:
+    """A tool whose arguments are checked against a struct before it runs."""
+
+    async def checked(session: "Session", arguments: Any) -> Output:
+        return await run(session, convert(arguments, shape, f"Bad arguments for {name}"))
+
+    return Tool(name, description, parameters or schema_of(shape), checked)
+
+
+def schema_of(shape: type[msgspec.Struct], without: Collection[str] = ()) -> dict[str, Any]:
+    schema = msgspec.json.schema(shape)["$defs"][shape.__name__]
+    properties = {key: value for key, value in schema["properties"].items() if key not in without}
+    return {"type": "object", "properties": properties, "required": schema["required"]}
+
+
+def clip(text: str) -> str:
+    if len(text) <= MAX_OUTPUT_CHARACTERS:
+        return text
+    return f"{text[:MAX_OUTPUT_CHARACTERS]}\n[cut after {MAX_OUTPUT_CHARACTERS} characters]"

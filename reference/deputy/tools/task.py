@@ -1,0 +1,78 @@
+"""The `task` tool, which hands work to children."""
+
+from typing import Any
+
+from deputy.children.assignment import Item, admit
+from deputy.children.supervisor import Child
+from deputy.config import Config
+from deputy.config.files import convert
+from deputy.config.settings import TaskSettings
+from deputy.errors import DeputyError
+from deputy.session import Session
+from deputy.tools import Output, Tool, schema_of
+
+DESCRIPTION = """Hand work to other agents. A child sees its assignment and nothing of this \
+conversation. Its result is returned here or, if it runs in the background, sent to you later.
+
+Agents:
+"""
+
+
+def task_tool(config: Config) -> Tool:
+    settings = config.settings.task
+    hidden = () if settings.enable_effort else ("effort",)
+    agents = "".join(f"### {each.name}\n{each.description}\n" for each in config.agents.values())
+
+    async def run(session: Session, arguments: Any) -> Output:
+        call = convert(arguments, dict[str, Any], "Bad arguments for task")
+        return await _delegate(
+            session, _items(call, settings, hidden), str(call.get("context", ""))
+        )
+
+    return Tool("task", DESCRIPTION + agents, _parameters(settings, hidden), run)
+
+
+def _parameters(settings: TaskSettings, hidden: tuple[str, ...]) -> dict[str, Any]:
+    item = schema_of(Item, without=hidden)
+    if not settings.batch:
+        return item
+    properties = {
+        "context": {"type": "string", "description": "What every child of this call must know."},
+        "tasks": {"type": "array", "items": item},
+    }
+    return {"type": "object", "properties": properties, "required": ["context", "tasks"]}
+
+
+def _items(call: dict[str, Any], settings: TaskSettings, hidden: tuple[str, ...]) -> list[Item]:
+    if "tasks" in call and not settings.batch:
+        raise DeputyError("task.batch is off: give one `task`, not `tasks`.")
+    listed = convert(call.get("tasks", [call]), list[dict[str, Any]], "Bad `tasks`")
+    if not listed:
+        raise DeputyError("`tasks` is empty.")
+    offered = [{key: each[key] for key in each if key not in hidden} for each in listed]
+    return convert(offered, list[Item], "Bad arguments for task")
+
+
+async def _delegate(session: Session, items: list[Item], context: str) -> Output:
+    config, supervisor = session.runtime.config, session.runtime.supervisor
+    # Every item is admitted before the first one starts.
+    assignments = [admit(config, item, context) for item in items]
+    detach = config.settings.background.enabled
+    children = [supervisor.start(each, detach and not each.agent.blocking) for each in assignments]
+    blocking = [child for child in children if not child.background]
+    try:
+        await supervisor.wait_for(blocking)
+    finally:
+        await supervisor.stop(blocking)
+    return _answer(children)
+
+
+def _answer(children: list[Child]) -> Output:
+    results = [child.result for child in children if child.result and not child.background]
+    detached = [child for child in children if child.background]
+    lines = [result.for_the_model() for result in results]
+    lines += [
+        f"{child.id} is in the background. You will be sent its result." for child in detached
+    ]
+    progress = [child.describe() for child in detached]
+    return Output("\n".join(lines), {"results": results, "progress": progress})
