@@ -1,0 +1,3 @@
+"""An acceptance matrix for the subagents of coding agents."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,60 @@
+"""The `assay` command. Each subcommand is a module with `configure` and `execute`."""
+
+import argparse
+import importlib
+import signal
+import sys
+from types import FrameType
+
+from assay import __version__
+from assay.errors import EvidenceError, InputError
+from assay.text import printable
+
+COMMANDS = {
+    "run": "qualify a target, and write its evidence and a report",
+    "gate": "decide whether a run is good enough to release on",
+    "report": "write the report of one or more runs",
+    "rows": "list the matrix",
+    "targets": "list the targets",
+    "selfcheck": "show that each clause catches its planted fault",
+    "lint": "check that rows, features, steps and faults fit together",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(
+        prog="assay", description="An acceptance matrix for the subagents of coding agents."
+    )
+    parser.add_argument("--version", action="version", version=f"assay {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        # Only the chosen one is imported, since some bring pytest and aiohttp with them.
+        if argv[:1] == [name]:
+            module = importlib.import_module(f"assay.cli.{name}")
+            module.configure(command)
+            command.set_defaults(execute=module.execute)
+    arguments = parser.parse_args(argv)
+    signal.signal(signal.SIGTERM, _interrupt)
+    try:
+        return int(arguments.execute(arguments))
+    except InputError as error:
+        return _stop(str(error), 2)
+    except EvidenceError as error:
+        return _stop(str(error), 3)
+    except BrokenPipeError:
+        return 3
+    except OSError as error:
+        return _stop(f"{error.filename or 'error'}: {error.strerror or error}", 3)
+    except KeyboardInterrupt:
+        return _stop("interrupted before it finished", 3)
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    raise KeyboardInterrupt
+
+
+def _stop(message: str, code: int) -> int:
+    print(f"assay: {printable(message)}", file=sys.stderr)
+    return code

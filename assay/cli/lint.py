@@ -1,0 +1,16 @@
+import argparse
+
+from assay.cli.output import say
+from assay.suite import load_suite
+from assay.suite.lint import lint
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    pass
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    suite = load_suite()
+    lint(suite)
+    say(f"{len(suite.rows)} rows and {len(suite.scripts)} scenarios fit together.")
+    return 0

@@ -1,0 +1,60 @@
+"""Options that several commands share."""
+
+import argparse
+import os
+import shutil
+from pathlib import Path
+
+from assay.contract.driver import TargetRequest
+from assay.errors import InputError
+from assay.suite import PROFILES
+
+MAX_DEFAULT_WORKERS = 4
+
+
+def add_rows(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--rows", metavar="R03,E*", help="only these rows")
+    parser.add_argument("--profile", choices=PROFILES, default="all", type=str.lower)
+
+
+def add_build(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--command", metavar="PATH", help="your own build, in place of the published one")
+    add("--extension", metavar="DIR", type=Path, action="append", default=[], help="load this too")
+
+
+def add_decisions(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--scope", metavar="FILE", type=Path, help="replaces the shipped scope decisions")
+    add("--expect", metavar="FILE", type=Path, help="replaces the shipped expected failures")
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
+    default = min(os.cpu_count() or 1, MAX_DEFAULT_WORKERS)
+    parser.add_argument(
+        "-n", dest="workers", metavar="N", type=positive, default=default, help="run N at a time"
+    )
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def target_request(arguments: argparse.Namespace, name: str, version: str | None) -> TargetRequest:
+    for extension in arguments.extension:
+        if not extension.is_dir():
+            raise InputError(f"--extension {extension}: no such folder")
+    extensions = tuple(extension.resolve() for extension in arguments.extension)
+    command = None if arguments.command is None else _executable(arguments.command)
+    return TargetRequest(name, version, command, extensions)
+
+
+def _executable(command: str) -> Path:
+    path = Path(command if Path(command).is_file() else shutil.which(command) or command)
+    if not path.is_file():
+        raise InputError(f"--command {command}: no such file")
+    if not os.access(path, os.X_OK):
+        raise InputError(f"--command {command}: not executable")
+    return path.absolute()

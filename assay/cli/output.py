@@ -1,0 +1,56 @@
+"""Progress and summaries. A target's words pass through `say`, which keeps them harmless."""
+
+import contextlib
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from assay.evidence.model import Record, Status
+from assay.gate import Blocker
+from assay.text import printable, shorten
+
+
+def say(line: str = "") -> None:
+    print(printable(line), flush=True)
+
+
+@contextlib.contextmanager
+def progress(title: str, total: int) -> Iterator[Callable[[str, bool], None]]:
+    """Gives `advance(line, notable)`. Beside a bar, only the notable lines are shown."""
+    if not sys.stdout.isatty() or os.environ.get("CI"):
+        say(title)
+        numbers = iter(range(1, total + 1))
+        yield lambda line, notable: say(f"[{next(numbers)}/{total}] {line}")
+        return
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    label = TextColumn("{task.description}", markup=False)
+    with Progress(label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()) as bar:
+        task = bar.add_task(printable(title), total=total)
+
+        def advance(line: str, notable: bool) -> None:
+            if notable:
+                bar.console.out(printable(line), highlight=False)
+            bar.advance(task)
+
+        yield advance
+
+
+def summarize(records: Sequence[Record]) -> None:
+    for record in records:
+        scope = f" ({record.in_scope})" if record.in_scope else ""
+        say(f"{record.case}  {record.status:<8} {record.title}{scope}")
+    counts = Counter(record.status for record in records)
+    totals = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
+    say(f"\n{len(records)} {'row' if len(records) == 1 else 'rows'}: {totals}")
+
+
+def explain(blockers: Sequence[Blocker]) -> None:
+    rows_by_message: dict[str, list[str]] = {}
+    for blocker in blockers:
+        rows_by_message.setdefault(blocker.message, []).extend(filter(None, [blocker.row]))
+    say("Blocked:" if blockers else "Everything is as expected.")
+    for message, rows in rows_by_message.items():
+        prefix = f"{', '.join(rows)}: " if rows else ""
+        say(f"  {prefix}{shorten(' '.join(message.split()), 900)}")

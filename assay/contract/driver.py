@@ -1,0 +1,162 @@
+"""What a driver provides. It translates in both directions, and never judges."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+import msgspec
+
+from assay.contract.actions import Action
+from assay.contract.observations import (
+    Acknowledgement,
+    DelegationForm,
+    Refusal,
+    Report,
+    Speaker,
+    State,
+    Transcript,
+    Verdict,
+)
+from assay.contract.world import World
+from assay.provider import Exchange, Provider, ToolCall
+from assay.sandbox import Process, Sandbox
+
+
+@dataclass(frozen=True)
+class TargetRequest:
+    name: str
+    version: str | None = None
+    command: Path | None = None
+    extensions: tuple[Path, ...] = ()
+
+
+class Build(msgspec.Struct, frozen=True):
+    """A target that is ready to launch, and the files that make it up."""
+
+    target: str
+    argv: tuple[str, ...]
+    env: dict[str, str] = msgspec.field(default_factory=dict)
+    #: By label, each file or folder that runs. The program's own is labelled "package".
+    parts: dict[str, str] = msgspec.field(default_factory=dict)
+    version: str | None = None
+    interpreter: str | None = None
+    #: Set only for a published package whose files are as they were installed.
+    integrity: str | None = None
+    extensions: tuple[str, ...] = ()
+    #: The user's own build, if it is one.
+    command: str | None = None
+    #: Why the target is already known not to start.
+    problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Site:
+    """Everything that one scenario gives a driver to work with."""
+
+    build: Build
+    world: World
+    sandbox: Sandbox
+    provider: Provider
+
+
+class Session(Protocol):
+    @property
+    def process(self) -> Process: ...
+
+    def prompt(self, text: str) -> None: ...
+
+    def has_answered(self, text: str) -> bool:
+        """Whether the parent has given this answer to the user and ended its turn."""
+
+
+@runtime_checkable
+class ProgrammedSession(Session, Protocol):
+    """A session in a machine-readable mode."""
+
+    def abort(self) -> None: ...
+
+    def set_model(self, model: str) -> None: ...
+
+    def acknowledgement(self, call_id: str) -> Acknowledgement | None: ...
+
+    def announced_states(self, child: str) -> list[State]:
+        """Each state that the runtime's events have given the child, in order."""
+
+
+@runtime_checkable
+class TerminalSession(Session, Protocol):
+    def type(self, text: str) -> None: ...
+
+    def screen(self) -> list[str]: ...
+
+    def states_shown(self, child: str) -> set[State]:
+        """The states that the screen now gives beside the child's name."""
+
+
+class Driver(Protocol):
+    #: How long the target may take over any one thing before it counts as hung.
+    patience_seconds: float
+
+    def describe(self) -> str: ...
+
+    def obtain(self, request: TargetRequest) -> Build:
+        """Installs the target if need be. For a user's command, `locate` completes the build."""
+
+    def locate(self, build: Build, program: Path) -> Build:
+        """Adds the version and the parts of the program that a command turned out to run."""
+
+    def install(self, site: Site) -> None:
+        """Writes the world as the runtime's own files."""
+
+    def start(self, site: Site) -> Session:
+        """Launches the target and waits until it takes prompts."""
+
+    def tool_call(self, action: Action) -> ToolCall: ...
+
+    def speaker(self, request: Exchange) -> Speaker: ...
+
+    def reports(self, request: Exchange) -> list[Report]:
+        """The results of children that are in one request of the parent."""
+
+    def refusal(self, text: str) -> Refusal | None:
+        """The cause that a tool's answer or a child's result gives."""
+
+    def delegation_form(self, request: Exchange) -> DelegationForm: ...
+
+
+@runtime_checkable
+class Probing(Protocol):
+    """Ability: loads `World.probe`. The probe's reports are described in docs/extending.md."""
+
+    def probe_path(self) -> Path: ...
+
+
+@runtime_checkable
+class Rebuilding(Protocol):
+    """Ability: makes a working copy of a build."""
+
+    def copy_build(self, build: Build, folder: Path) -> "Copy": ...
+
+
+@dataclass(frozen=True)
+class Copy:
+    command: Path
+    package: Path
+    #: The file that is run, and another that it loads.
+    entry: Path
+    library: Path
+
+
+@runtime_checkable
+class Transcribing(Protocol):
+    """Ability: reads saved transcripts."""
+
+    def transcript(self, site: Site, child: str | None) -> Transcript | None:
+        """A child's transcript, or the parent's."""
+
+
+@runtime_checkable
+class Workflow(Protocol):
+    """Ability: reads the verdicts of a workflow layer."""
+
+    def verdict(self, site: Site, child: str) -> Verdict | None: ...

@@ -1,0 +1,114 @@
+"""What a driver reads from its runtime. These are the runtime's claims, never verdicts."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, Literal
+
+
+class Speaker(StrEnum):
+    PARENT = "parent"
+    CHILD = "child"
+    #: A request for a title, a label or the like.
+    AUXILIARY = "auxiliary"
+
+
+class State(StrEnum):
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class Refusal(StrEnum):
+    """Why a runtime says that it would not start a child, or stopped one."""
+
+    UNKNOWN_AGENT = "unknown agent"
+    BATCH_IS_OFF = "batch form is off"
+    NO_MODEL = "no model"
+    TIME_LIMIT = "time limit"
+
+
+@dataclass(frozen=True)
+class Report:
+    """A child's result as the parent's model is told it."""
+
+    child: str
+    state: State
+    text: str
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """A child's result as the runtime gives it to programs."""
+
+    child: str
+    state: State
+    source: str | None
+    #: As `provider/id`.
+    model: str | None
+    role: str | None
+    error: str
+    data: Any
+    data_is_valid: bool | None
+
+
+@dataclass(frozen=True)
+class Acknowledgement:
+    """What a delegation returned to programs."""
+
+    receipts: tuple[Receipt, ...]
+    #: The state given for each child that has no receipt.
+    others: dict[str, State]
+
+
+@dataclass(frozen=True)
+class DelegationForm:
+    """The parameters of the delegation tool."""
+
+    batch: bool
+    flat: bool
+    #: At any depth.
+    fields: frozenset[str]
+    efforts: tuple[str, ...] | None
+
+
+@dataclass(frozen=True)
+class SavedCall:
+    id: str
+    tool: str
+    arguments: Any
+
+
+@dataclass(frozen=True)
+class SavedResult:
+    id: str
+    tool: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Transcript:
+    entries: tuple[SavedCall | SavedResult, ...]
+    #: The names of the entries that extensions or the runtime saved beside the conversation.
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SelfReport:
+    """What the running process says of itself, through the probe."""
+
+    version: str
+    program: Path
+    interpreter: str
+    mode: str
+    profile: str | None
+    pid: int
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a workflow layer made of a child's result."""
+
+    accepted: bool
+    objection: Literal["no yield", "partial", "aborted", "invalid", "error"] | None

@@ -1,0 +1,105 @@
+"""Actions as tool calls, and requests as observations."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, assert_never
+
+from assay.contract import actions
+from assay.contract.observations import DelegationForm, Refusal, Report, Speaker, State
+from assay.drivers.family.configuration import without_none
+from assay.provider import Exchange, ToolCall
+
+_RESULT = re.compile(
+    r'<task-result id="(?P<child>[^"]+)"[^>]*? status="(?P<status>[^"]+)".*?</task-result>',
+    re.DOTALL,
+)
+_REPORTED_STATES = {"completed": State.SUCCEEDED, "cancelled": State.CANCELLED}
+_REFUSALS = {
+    Refusal.UNKNOWN_AGENT: "Unknown agent",
+    Refusal.BATCH_IS_OFF: "task.batch",
+    Refusal.NO_MODEL: "No model",
+    Refusal.TIME_LIMIT: "task.maxRuntimeMs",
+}
+
+
+def tool_call(action: actions.Action) -> ToolCall:
+    match action:
+        case actions.Delegate():
+            return ToolCall("task", _task_arguments(action))
+        case actions.Finish(data):
+            return ToolCall("yield", without_none({"data": data}))
+        case actions.FinishSection(section, data):
+            return ToolCall("yield", {"type": [section], "data": data})
+        case actions.GiveUp(reason):
+            return ToolCall("yield", {"error": reason})
+        case actions.Read(path):
+            return ToolCall("read", {"path": path})
+        case actions.Write(path, content):
+            return ToolCall("write", {"path": path, "content": content})
+        case actions.Shell(command):
+            return ToolCall("bash", {"command": command})
+        case actions.Cancel(child):
+            return ToolCall("hub", {"op": "cancel", "ids": [child]})
+    assert_never(action)
+
+
+def _task_arguments(call: actions.Delegate) -> dict[str, Any]:
+    items = [
+        without_none(
+            {
+                "name": each.name,
+                "agent": each.agent,
+                "task": each.text,
+                "outputSchema": each.schema,
+                "schemaMode": "strict" if each.strict else None,
+                "effort": each.effort,
+                "model": each.model,
+            }
+        )
+        for each in call.assignments
+    ]
+    form = {"context": call.instructions, "tasks": items} if call.batch else items[0]
+    return form | without_none({"model": call.model})
+
+
+def speaker(request: Exchange) -> Speaker:
+    if "yield" in request.tools:
+        return Speaker.CHILD
+    return Speaker.PARENT if request.tools else Speaker.AUXILIARY
+
+
+def reports(request: Exchange) -> list[Report]:
+    return [
+        Report(match["child"], _REPORTED_STATES.get(match["status"], State.FAILED), match[0])
+        for match in _RESULT.finditer(request.text("tool", "user"))
+    ]
+
+
+def refusal(text: str) -> Refusal | None:
+    return next((cause for cause, phrase in _REFUSALS.items() if phrase in text), None)
+
+
+def delegation_form(request: Exchange) -> DelegationForm:
+    parameters = request.tools["task"]["parameters"]
+    properties = dict(_properties(parameters))
+    effort = properties.get("effort")
+    choices = [each for option in _options(effort or {}) for each in option.get("enum", [])]
+    return DelegationForm(
+        batch="tasks" in parameters["properties"],
+        flat="task" in parameters["properties"],
+        fields=frozenset(properties),
+        efforts=None if effort is None else tuple(choices),
+    )
+
+
+def _options(schema: dict[str, Any]) -> list[dict[str, Any]]:
+    return [schema, *schema.get("anyOf", []), *schema.get("oneOf", [])]
+
+
+def _properties(schema: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(schema, dict):
+        yield from schema.get("properties", {}).items()
+        schema = list(schema.values())
+    if isinstance(schema, list):
+        for each in schema:
+            yield from _properties(each)

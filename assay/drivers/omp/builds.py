@@ -1,0 +1,88 @@
+"""Getting OMP: the published package on Bun, or the user's own build."""
+
+import os
+import platform
+import shutil
+import sys
+from pathlib import Path
+
+import msgspec
+
+from assay.contract.driver import Build, Copy, TargetRequest
+from assay.drivers import npm
+from assay.errors import CannotDrive, InputError
+from assay.files import BUNDLE, Table, read_toml
+
+PACKAGE = "@oh-my-pi/pi-coding-agent"
+PROGRAM = "dist/cli.js"
+
+
+class Pins(Table, frozen=True):
+    default: str
+    bun: str
+    integrity: dict[str, str]
+
+
+def pins() -> Pins:
+    return read_toml(BUNDLE / "matrix" / "targets" / "omp" / "pins.toml", Pins)
+
+
+def obtain(request: TargetRequest) -> Build:
+    pinned = pins()
+    if request.command:
+        # Last on PATH, so that a build which starts with `env bun` gets the user's Bun if any.
+        bun = shutil.which("bun") or _install_bun(pinned.bun)
+        path = os.pathsep.join([os.environ.get("PATH", os.defpath), str(Path(bun).parent)])
+        return Build(request.name, (str(request.command),), {"PATH": path})
+    version = request.version or pinned.default
+    natives = f"@oh-my-pi/pi-natives-{_platform(arm='arm64')}@{version}"
+    installed = npm.install(PACKAGE, version, [natives])
+    if installed.integrity and installed.integrity != pinned.integrity.get(
+        version, installed.integrity
+    ):
+        raise InputError(f"{installed.folder}: is not the {PACKAGE}@{version} that was published")
+    bun = _install_bun(pinned.bun)
+    launch = Build(
+        request.name,
+        argv=(bun, str(installed.folder / PROGRAM)),
+        env={"PATH": os.pathsep.join([str(Path(bun).parent), os.environ.get("PATH", os.defpath)])},
+        interpreter=f"Bun {pinned.bun}",
+        integrity=installed.integrity,
+    )
+    return locate(launch, installed.folder / PROGRAM)
+
+
+def locate(build: Build, program: Path) -> Build:
+    package = next((each for each in program.parents if (each / "package.json").exists()), None)
+    # A compiled build is one file, and a package.json above it is somebody else's.
+    if package is None or program.suffix not in (".js", ".mjs", ".ts"):
+        return msgspec.structs.replace(build, parts={"package": str(program)})
+    loaded = {label: str(folder) for label, folder in npm.dependencies(package).items()}
+    parts = {"package": str(package)} | loaded
+    return msgspec.structs.replace(build, parts=parts, version=npm.manifest(package).get("version"))
+
+
+def copy_build(build: Build, folder: Path) -> Copy:
+    original = Path(build.parts["package"])
+    if not original.is_dir():
+        raise CannotDrive("a compiled build cannot be copied and edited")
+    package = folder / "package"
+    ignore = shutil.ignore_patterns("node_modules", "types", "examples", ".git")
+    shutil.copytree(original, package, ignore=ignore)
+    for label, dependency in build.parts.items():
+        link = package / "node_modules" / label.rpartition("@")[0]
+        if "@" in label[1:] and not link.exists():
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(dependency)
+    entry = package / npm.manifest(package)["bin"]["omp"]
+    # Extensions import the package's source, whichever entry point is run.
+    return Copy(entry, package, entry, package / "src" / "index.ts")
+
+
+def _install_bun(version: str) -> str:
+    installed = npm.install(f"@oven/bun-{_platform(arm='aarch64')}", version)
+    return str(installed.folder / "bin" / "bun")
+
+
+def _platform(arm: str) -> str:
+    return f"{sys.platform}-{arm if platform.machine() in ('arm64', 'aarch64') else 'x64'}"

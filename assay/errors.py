@@ -1,0 +1,33 @@
+"""Each way in which a command or a scenario can stop short."""
+
+
+class InputError(Exception):
+    """Bad usage or input: one message, exit 2."""
+
+
+class EvidenceError(Exception):
+    """A run that is unfinished or damaged: one message, exit 3."""
+
+
+class Contradicted(Exception):
+    """A check saw the contrary of what it expected."""
+
+
+class ControlFailed(Exception):
+    """The scenario did not reach the situation that it is about, so it shows nothing."""
+
+
+class CannotDrive(Exception):
+    """The driver has no translation for what the scenario needs."""
+
+
+class TargetFailed(Exception):
+    """The target stopped answering."""
+
+
+class TargetCrashed(TargetFailed):
+    pass
+
+
+class TargetHung(TargetFailed):
+    pass

@@ -1,0 +1,1 @@
+"""Evidence: its format, and how a run is written and read."""

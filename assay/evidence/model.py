@@ -1,0 +1,185 @@
+"""Evidence format 1. The JSON Schemas in evidence/schema/ are generated from these types."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+Sha256 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
+RowId = Annotated[str, Meta(pattern="^[A-Z]+[0-9]+$")]
+StepKind = Literal["given", "when", "then"]
+FailureKind = Literal["contradicted", "crashed", "hung"]
+
+
+class Status(StrEnum):
+    PASS = "PASS"
+    FAIL = "FAIL"
+    UNKNOWN = "UNKNOWN"
+    SKIPPED = "SKIPPED"
+    NOT_RUN = "NOT_RUN"
+
+
+class _Value(msgspec.Struct, frozen=True, rename="camel"):
+    pass
+
+
+class Clause(_Value, frozen=True):
+    """One requirement. A policy clause binds a workflow layer, not the runtime."""
+
+    id: str
+    text: str
+    policy: bool
+
+
+class Check(_Value, frozen=True):
+    """One comparison. A control shows that the scenario reached the situation that it tests."""
+
+    what: str
+    expected: Any
+    observed: Any
+    held: bool
+    control: bool = False
+
+
+class Step(_Value, frozen=True):
+    """One Gherkin step, with what it compared."""
+
+    keyword: str
+    kind: StepKind
+    text: str
+    table: tuple[tuple[str, ...], ...] = ()
+    outcome: Literal["passed", "stopped", "not reached"] = "not reached"
+    checks: tuple[Check, ...] = ()
+
+
+class Failure(_Value, frozen=True):
+    """Where and how a scenario failed: what an expected failure must match."""
+
+    kind: FailureKind
+    step: str
+
+
+class Launch(_Value, frozen=True):
+    """How a target process was started. The profile is the runtime's own, null for its default."""
+
+    mode: str
+    profile: str | None
+    working_directory: str
+
+
+class Scenario(_Value, frozen=True):
+    """One scenario's verdict. `reason` explains every status but PASS."""
+
+    name: str
+    clauses: tuple[str, ...]
+    status: Status
+    steps: tuple[Step, ...]
+    reason: str | None = None
+    failure: Failure | None = None
+    duration_seconds: float | None = None
+    launches: tuple[Launch, ...] = ()
+    left_running: tuple[str, ...] = ()
+    evidence_path: str | None = None
+
+
+class Identity(_Value, frozen=True):
+    """What ran. `digest` is over `parts`, which maps each hashed file or folder to its digest."""
+
+    name: str
+    version: str | None
+    digest: Sha256
+    parts: dict[str, Sha256]
+    commit: str | None
+    dirty: bool | None
+    package_integrity: str | None
+    interpreter: str | None
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}@{self.version}" if self.version else self.name
+
+
+class Environment(_Value, frozen=True):
+    """Where a row ran."""
+
+    os: str
+    interpreter: str | None
+    harness: str
+    launches: tuple[Launch, ...]
+
+
+class Record(_Value, frozen=True):
+    """The evidence for one row. `problem` is set when the target could not even start."""
+
+    schema_version: Literal[1]
+    case: RowId
+    title: str
+    family: str
+    status: Status
+    target: str
+    target_version: str | None
+    target_commit: str | None
+    package_integrity: str | None
+    target_digest: Sha256
+    row_digest: Sha256
+    command: str
+    evidence_path: str | None
+    limitations: tuple[str, ...]
+    problem: str | None
+    environment: Environment
+    started_at: datetime | None
+    finished_at: datetime | None
+    clauses: tuple[Clause, ...]
+    scenarios: tuple[Scenario, ...]
+    artifacts: dict[str, Sha256]
+
+    @property
+    def in_scope(self) -> str | None:
+        """Such as "2 of 3 in scope"; None when no scenario was skipped."""
+        count = sum(scenario.status is not Status.SKIPPED for scenario in self.scenarios)
+        total = len(self.scenarios)
+        return f"{count} of {total} in scope" if count < total else None
+
+
+class Manifest(_Value, frozen=True):
+    """run.json, which is written last and so marks a finished run."""
+
+    schema_version: Literal[1]
+    target: Identity
+    profile: str
+    selection: tuple[RowId, ...]
+    command: str
+    started_at: datetime
+    finished_at: datetime
+    records: dict[RowId, Sha256]
+
+
+def row_status(
+    clauses: Iterable[Clause], scenarios: Sequence[Scenario], problem: str | None
+) -> Status:
+    statuses = {scenario.status for scenario in scenarios}
+    if problem:
+        statuses.add(Status.UNKNOWN)
+    if uncovered(clauses, scenarios):
+        statuses.add(Status.NOT_RUN)
+    order = (Status.FAIL, Status.UNKNOWN, Status.NOT_RUN, Status.PASS, Status.SKIPPED)
+    return next((status for status in order if status in statuses), Status.NOT_RUN)
+
+
+def uncovered(clauses: Iterable[Clause], scenarios: Sequence[Scenario]) -> list[str]:
+    covered = {clause for scenario in scenarios for clause in scenario.clauses}
+    return [clause.id for clause in clauses if clause.id not in covered]
+
+
+def step_labels(steps: Iterable[Step]) -> list[str]:
+    """Each step's text, with " (2)" and so on where a scenario repeats it."""
+    seen: Counter[str] = Counter()
+    labels = []
+    for step in steps:
+        seen[step.text] += 1
+        labels.append(step.text if seen[step.text] == 1 else f"{step.text} ({seen[step.text]})")
+    return labels

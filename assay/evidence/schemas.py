@@ -1,0 +1,22 @@
+"""Generates the published JSON Schemas: `python -m assay.evidence.schemas`."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from assay.evidence.model import Manifest, Record
+from assay.files import BUNDLE
+
+FOLDER = BUNDLE / "evidence" / "schema"
+
+
+def schemas() -> dict[str, dict[str, Any]]:
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    shapes = {"record.schema.json": Record, "run.schema.json": Manifest}
+    return {name: dialect | msgspec.json.schema(shape) for name, shape in shapes.items()}
+
+
+if __name__ == "__main__":
+    for name, schema in schemas().items():
+        (FOLDER / name).write_text(json.dumps(schema, indent=2) + "\n")

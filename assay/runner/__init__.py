@@ -1,0 +1,1 @@
+"""Running scenarios, and turning what happened into a run."""

@@ -1,0 +1,36 @@
+"""The command line that repeats a run, or one row of it."""
+
+import os
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from assay.contract.driver import TargetRequest
+
+
+@dataclass(frozen=True)
+class Invocation:
+    target: TargetRequest
+    scope: Path | None = None
+    expect: Path | None = None
+
+    def command(self, version: str | None, rows: str) -> str:
+        target = self.target
+        pinned = f"@{version}" if version and not target.command else ""
+        options = [
+            ("--command", target.command),
+            *(("--extension", extension) for extension in target.extensions),
+            ("--scope", self.scope),
+            ("--expect", self.expect),
+        ]
+        words = ["assay run --target", shlex.quote(target.name + pinned)]
+        words += [f"{flag} {_portable(path)}" for flag, path in options if path]
+        return " ".join([*words, "--rows", shlex.quote(rows)])
+
+
+def _portable(path: Path) -> str:
+    """A path that works when pasted in the same folder, and does not name the user."""
+    path = path.absolute()
+    if path.is_relative_to(Path.home()) and not path.is_relative_to(Path.cwd()):
+        return f'"$HOME"/{shlex.quote(str(path.relative_to(Path.home())))}'
+    return shlex.quote(f"./{os.path.relpath(path)}")

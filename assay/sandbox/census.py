@@ -1,0 +1,49 @@
+"""Finding the processes that a sandbox's target started, and no others."""
+
+import contextlib
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+import psutil
+
+#: Set to the sandbox's root in the environment of everything that it launches.
+MARKER = "ASSAY_SANDBOX"
+GONE = (psutil.Error, OSError)
+
+
+def processes_of(folder: Path, sessions: Collection[int] = ()) -> list[psutil.Process]:
+    """The live processes of the sandboxes at or below a folder.
+
+    A daemon leaves its session but keeps its environment; `env -i` does the opposite.
+    """
+    found: set[psutil.Process] = set()
+    for process in psutil.process_iter():
+        with contextlib.suppress(*GONE):
+            if os.getsid(process.pid) in sessions or _is_marked(process, folder):
+                found.update([process, *process.children(recursive=True)])
+    return sorted(filter(is_alive, found), key=lambda process: process.pid)
+
+
+def is_alive(process: psutil.Process) -> bool:
+    with contextlib.suppress(*GONE):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def end_processes(folder: Path, sessions: Collection[int] = ()) -> list[str]:
+    """Kills those processes, and returns their command lines."""
+    ended: dict[psutil.Process, str] = {}
+    # Again until none is new, since one may have forked between the census and its death.
+    while fresh := [each for each in processes_of(folder, sessions) if each not in ended]:
+        for process in fresh:
+            ended[process] = ""
+            with contextlib.suppress(*GONE):
+                ended[process] = " ".join(process.cmdline())
+                process.kill()
+    return [command for command in ended.values() if command]
+
+
+def _is_marked(process: psutil.Process, folder: Path) -> bool:
+    marker = process.environ().get(MARKER)
+    return marker is not None and Path(marker).is_relative_to(folder)

@@ -1,0 +1,77 @@
+"""Named pipes, through which code inside the target wakes a step without any polling."""
+
+import json
+import os
+import shlex
+import threading
+from pathlib import Path
+from typing import Any
+
+from assay.changes import Changes
+
+
+class Log:
+    """Collects the JSON lines that are appended to `path`."""
+
+    def __init__(self, path: Path, changes: Changes) -> None:
+        os.mkfifo(path)
+        self.path = path
+        self.entries: list[dict[str, Any]] = []
+        self._changes = changes
+        # Open for writing too, so that the pipe has no end of file between two writers.
+        self._descriptor = os.open(path, os.O_RDWR)
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    def close(self) -> None:
+        os.write(self._descriptor, b"\n\n")
+        self._reader.join()
+        os.close(self._descriptor)
+
+    def _read(self) -> None:
+        with open(self._descriptor, "rb", closefd=False) as lines:
+            for line in lines:
+                if not line.strip():
+                    return
+                self.entries.append(json.loads(line))
+                self._changes.notify()
+
+
+class Latch:
+    """A shell script that blocks until it is released, and whose start and end can be seen."""
+
+    def __init__(self, script: Path, changes: Changes) -> None:
+        self.name = script.name
+        self.started = False
+        self.ended = False
+        self._changes = changes
+        self._alive, go = (script.with_name(f".{self.name}.{end}") for end in ("alive", "go"))
+        os.mkfifo(self._alive)
+        os.mkfifo(go)
+        self._go = os.open(go, os.O_RDWR)
+        # The script holds one pipe open for as long as it lives, however it comes to die.
+        script.write_text(
+            f"#!/bin/sh\nexec 3> {shlex.quote(str(self._alive))}\n"
+            f"read -r line < {shlex.quote(str(go))}\n"
+        )
+        script.chmod(0o755)
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._watcher.start()
+
+    def release(self) -> None:
+        os.write(self._go, b"\n")
+
+    def close(self) -> None:
+        # If the script never started, the watcher is still waiting for the pipe to be opened.
+        while self._watcher.is_alive() and not self.started:
+            os.close(os.open(self._alive, os.O_RDWR))
+            self._watcher.join(0.01)
+        os.close(self._go)
+
+    def _watch(self) -> None:
+        with self._alive.open("rb") as pipe:
+            self.started = True
+            self._changes.notify()
+            pipe.read()
+        self.ended = True
+        self._changes.notify()

@@ -1,0 +1,187 @@
+"""A launched target, on pipes or on a terminal, and waiting for it to do something."""
+
+import contextlib
+import json
+import subprocess
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+from assay.changes import Changes
+from assay.errors import TargetCrashed, TargetHung
+from assay.terminal import Terminal
+
+MAX_LINE_BYTES = 4 * 1024 * 1024
+MAX_STREAM_BYTES = 64 * 1024 * 1024
+EXIT_GRACE_SECONDS = 5
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: Sequence[str]
+    env: Mapping[str, str]
+    cwd: Path
+
+
+class Process(ABC):
+    pid: int
+
+    def __init__(self, changes: Changes, patience_seconds: float) -> None:
+        self._changes = changes
+        self._patience_seconds = patience_seconds
+        self._unresponsive = False
+
+    @property
+    @abstractmethod
+    def ending(self) -> str | None:
+        """Why no more can be expected of the process; None while it runs."""
+
+    @abstractmethod
+    def ask_to_exit(self) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def artifacts(self) -> dict[str, str]: ...
+
+    def wait_for(self, what: str, find: Callable[[], T | None]) -> T:
+        """Returns what `find` finds. A target that never gets there has crashed or hung."""
+        if found := self.watch_for(what, find, self._patience_seconds):
+            return found
+        self._unresponsive = True
+        raise TargetHung(f"waited {self._patience_seconds:g} s for {what}")
+
+    def watch_for(self, what: str, find: Callable[[], T | None], seconds: float) -> T | None:
+        """Like `wait_for`, for a step that will itself judge what it means if nothing comes."""
+        self._changes.wait_until(lambda: find() or self.ending, seconds)
+        found = find()
+        if not found and self.ending:
+            raise TargetCrashed(f"while waiting for {what}, the target {self.ending}")
+        return found
+
+    def stop(self) -> None:
+        self.ask_to_exit()
+        self._changes.wait_until(
+            lambda: self.ending, 0 if self._unresponsive else EXIT_GRACE_SECONDS
+        )
+
+
+class PipeProcess(Process):
+    def __init__(self, command: Command, changes: Changes, patience_seconds: float) -> None:
+        super().__init__(changes, patience_seconds)
+        #: The lines of stdout that are JSON objects.
+        self.frames: list[dict[str, Any]] = []
+        self.exit_code: int | None = None
+        self._stdout, self._stderr = bytearray(), bytearray()
+        self._flood: str | None = None
+        self._popen = subprocess.Popen(
+            command.argv,
+            env=command.env,
+            cwd=command.cwd,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+        self.pid = self._popen.pid
+        self._readers = [
+            _start(self._read, self._popen.stdout, self._stdout),
+            _start(self._read, self._popen.stderr, self._stderr),
+        ]
+        self._waiter = _start(self._wait)
+
+    @property
+    def stdout(self) -> str:
+        return self._stdout.decode(errors="replace")
+
+    @property
+    def stderr(self) -> str:
+        return self._stderr.decode(errors="replace")
+
+    @property
+    def ending(self) -> str | None:
+        if self._flood or self.exit_code is None:
+            return self._flood
+        last_words = (self.stderr or ("" if self.frames else self.stdout)).strip()[-400:]
+        return f"exited with code {self.exit_code}" + (f": {last_words}" if last_words else "")
+
+    def send(self, frame: Mapping[str, Any]) -> None:
+        assert self._popen.stdin
+        # The next wait reports a target that has gone, with its exit code.
+        with contextlib.suppress(BrokenPipeError):
+            self._popen.stdin.write(json.dumps(frame).encode() + b"\n")
+            self._popen.stdin.flush()
+
+    def ask_to_exit(self) -> None:
+        assert self._popen.stdin
+        with contextlib.suppress(BrokenPipeError):
+            self._popen.stdin.close()
+
+    def close(self) -> None:
+        self._popen.kill()
+        self._waiter.join()
+
+    def artifacts(self) -> dict[str, str]:
+        return {"stdout.txt": self.stdout, "stderr.txt": self.stderr}
+
+    def _read(self, stream: IO[bytes], kept: bytearray) -> None:
+        with stream:
+            while line := stream.readline(MAX_LINE_BYTES + 1):
+                if len(line) > MAX_LINE_BYTES or len(kept) > MAX_STREAM_BYTES:
+                    self._flood = "was cut off for flooding its output"
+                    self._popen.kill()
+                    return
+                kept += line
+                if kept is self._stdout and line.startswith(b"{"):
+                    with contextlib.suppress(ValueError, RecursionError):
+                        self.frames.append(json.loads(line))
+                        self._changes.notify()
+
+    def _wait(self) -> None:
+        code = self._popen.wait()
+        for reader in self._readers:
+            # Not for ever: something that the target left running may hold the pipe open.
+            reader.join(timeout=1)
+        self.exit_code = code
+        self._changes.notify()
+
+
+class TerminalProcess(Process):
+    def __init__(self, command: Command, changes: Changes, patience_seconds: float) -> None:
+        super().__init__(changes, patience_seconds)
+        self.terminal = Terminal(
+            command.argv, env=command.env, cwd=command.cwd, on_change=changes.notify
+        )
+        self.pid = self.terminal.pid
+        self._last_screen: str | None = None
+
+    @property
+    def ending(self) -> str | None:
+        if self.terminal.flooded:
+            return "was cut off for flooding its output"
+        if self.terminal.exit_code is None:
+            return None
+        return f"exited with code {self.terminal.exit_code}: {self.terminal.text().strip()[-400:]}"
+
+    def ask_to_exit(self) -> None:
+        self._last_screen = self._last_screen or self.terminal.text()
+        # Ctrl+U empties the editor, and Ctrl+D on an empty editor exits.
+        self.terminal.send("\x15\x04")
+
+    def close(self) -> None:
+        self.terminal.close()
+
+    def artifacts(self) -> dict[str, str]:
+        return {"terminal.cast": self.terminal.asciicast(), "screen.txt": self._last_screen or ""}
+
+
+def _start(target: Callable[..., None], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=target, args=arguments, daemon=True)
+    thread.start()
+    return thread

@@ -1,0 +1,201 @@
+"""The stage of one scenario: the one object that steps work with."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import msgspec
+
+from assay.changes import Changes
+from assay.contract.actions import Delegate, Finish, Read
+from assay.contract.driver import Build, Driver, Probing, ProgrammedSession, Session, Site
+from assay.contract.observations import Acknowledgement, Receipt, Report, SelfReport, Speaker
+from assay.contract.world import World
+from assay.errors import CannotDrive, ControlFailed, TargetFailed, TargetHung
+from assay.provider import Exchange, Provider, Reply
+from assay.sandbox import Sandbox
+from assay.stage.cast import Cast, Child, Turn
+from assay.stage.checks import Checks
+
+__all__ = ["Bench", "Child", "Stage", "Turn"]
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Bench:
+    """What every scenario of a run has in common."""
+
+    driver: Driver
+    build: Build
+    scratch: Path
+    patience_seconds: float
+
+
+class Stage:
+    def __init__(self, bench: Bench) -> None:
+        self.bench = bench
+        self.driver = bench.driver
+        self.world = World()
+        self.cast = Cast(bench.driver)
+        self.check = Checks()
+        #: What one step leaves for a later one.
+        self.notes: dict[str, Any] = {}
+        self.delegated: list[Child] = []
+        self.left_running: list[str] = []
+        self._session: Session | None = None
+
+    def __enter__(self) -> Self:
+        changes, bench = Changes(), self.bench
+        with contextlib.ExitStack() as stack:
+            self.provider = stack.enter_context(Provider(self.cast.script, changes))
+            self.sandbox = Sandbox(bench.scratch, changes, bench.patience_seconds)
+            stack.callback(self.sandbox.remove)
+            stack.callback(self.stop)
+            self.sandbox.trap_traffic(self.provider.proxy_url, self.provider.address)
+            self.site = Site(bench.build, self.world, self.sandbox, self.provider)
+            self._teardown = stack.pop_all()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._teardown.close()
+
+    def stop(self) -> None:
+        """Ends the target, and notes what it left running."""
+        self.left_running += self.sandbox.stop()
+
+    # The target
+
+    def start(self) -> Session:
+        """Launches the target, with the world as it is now."""
+        if self.world.probe:
+            self.ability(Probing)
+        self.driver.install(self.site)
+        try:
+            self._session = self.driver.start(self.site)
+        except TargetFailed as error:
+            raise ControlFailed(f"the target did not start: {error}") from error
+        return self._session
+
+    @property
+    def session(self) -> Session:
+        return self._session or self.start()
+
+    def ability(self, kind: Callable[..., T]) -> T:
+        return _narrow(self.driver, kind)
+
+    def session_as(self, kind: Callable[..., T]) -> T:
+        return _narrow(self.session, kind)
+
+    def wait_for(self, what: str, find: Callable[[], T | None]) -> T:
+        return self.session.process.wait_for(what, find)
+
+    def watch_for(self, what: str, find: Callable[[], T | None], extra: float = 0) -> T | None:
+        """Waits for something whose absence contradicts the step; `extra` is in seconds."""
+        return self.session.process.watch_for(what, find, self.bench.patience_seconds / 2 + extra)
+
+    def probed(self, event: str) -> list[dict[str, Any]]:
+        return [entry for entry in self.sandbox.log.entries if entry["event"] == event]
+
+    def self_report(self) -> SelfReport:
+        said = self.wait_for("the probe's report", lambda: self.probed("self"))[0]
+        return msgspec.convert(said, SelfReport, dec_hook=lambda _, path: Path(path).resolve())
+
+    # The parent
+
+    def prompt(self, *replies: Reply, text: str = "") -> Turn:
+        """Starts a turn in which the parent's model gives these replies, and then an answer."""
+        self.finish_turn()
+        turn = self.cast.add_turn(*replies)
+        self.session.prompt(f"{text} {turn.marker}".strip())
+        self.wait_for("the parent's request", lambda: turn.requests)
+        return turn
+
+    def finish_turn(self) -> None:
+        if self.cast.turns and not (turn := self.cast.turns[-1]).aborted:
+            self.wait_for("the parent's answer", lambda: self.session.has_answered(turn.answer))
+
+    def delegate(self, children: Sequence[Child], **options: Any) -> Turn:
+        options.setdefault("batch", self.world.settings.batch is not False)
+        call = Delegate(tuple(child.assignment for child in children), **options)
+        turn = self.prompt(self.cast.reply(call))
+        for child in children:
+            child.delegated_in = turn
+        self.delegated += children
+        return turn
+
+    @property
+    def parent_requests(self) -> list[Exchange]:
+        return [request for turn in self.cast.turns for request in turn.requests]
+
+    def tool_answer(self, turn: Turn) -> str:
+        """What the parent's model was told by the first tool that it called in a turn."""
+        call = turn.calls[0]
+        self.wait_for("the tool's answer", lambda: turn.result_of(call) is not None)
+        return turn.result_of(call) or ""
+
+    # The children
+
+    def next_child(self, agent: str) -> Child:
+        """The child that the next delegation to this agent will start."""
+        waiting = (each for each in self.cast.children if not each.delegated_in)
+        child = next((each for each in waiting if each.assignment.agent == agent), None)
+        return child or self.new_child(agent)
+
+    def new_child(self, agent: str) -> Child:
+        child = self.cast.add_child(agent)
+        # Two requests, so that "every request" says something about more than the first.
+        child.will(self.cast.reply(Read("README.md")), self.finishing(child))
+        return child
+
+    def finishing(self, child: Child, held: bool = False) -> Reply:
+        return self.cast.reply(Finish({"answer": child.answer}), hold=child.hold if held else None)
+
+    def child(self, agent: str | None = None) -> Child:
+        """The latest child that was delegated to, of one agent or of any."""
+        return [each for each in self.delegated if agent in (None, each.assignment.agent)][-1]
+
+    @property
+    def child_requests(self) -> list[Exchange]:
+        """Every request of any child, scripted or not."""
+        requests = self.provider.exchanges
+        return [each for each in requests if self.driver.speaker(each) is Speaker.CHILD]
+
+    def acknowledgement(self, child: Child) -> Acknowledgement:
+        call, session = child.turn.calls[0], self.session_as(ProgrammedSession)
+        return self.wait_for("the delegation to return", lambda: session.acknowledgement(call.id))
+
+    def receipt(self, child: Child) -> Receipt:
+        receipts = self.acknowledgement(child).receipts
+        own = next((each for each in receipts if each.child == child.name), None)
+        return self.check.found(f"a result for {child.name}", own)
+
+    def reports(self, child: Child) -> list[Report]:
+        """What the parent's model has been told of a child's result, as of its latest request."""
+        told = self.driver.reports(self.parent_requests[-1])
+        return [report for report in told if report.child == child.name]
+
+    def report(self, child: Child) -> Report:
+        """Waits for the child's result to reach the parent's model."""
+        answer = self.tool_answer(child.turn)
+        if not self.world.settings.background:
+            what = f"the result of {child.name} in the delegation's answer"
+            self.check.that(what, self.reports(child), "present", answer)
+        what, patience = f"the result of {child.name}", self.bench.patience_seconds
+        told = self.session.process.watch_for(what, lambda: self.reports(child), patience)
+        if not told and not child.played_out:
+            raise TargetHung(f"waited {patience:g} s for {what}")
+        return self.check.found(f"{what}, told to the parent", told)[0]
+
+    def requests(self, child: Child) -> list[Exchange]:
+        """All of a child's requests, once it has ended. It must have made some."""
+        self.report(child)
+        return self.check.found(f"a request of {child.name}", child.requests)
+
+
+def _narrow(value: object, protocol: Callable[..., T]) -> T:
+    if isinstance(protocol, type) and isinstance(value, protocol):
+        return value  # type: ignore[return-value]
+    raise CannotDrive(f"the driver lacks the ability {protocol.__name__}")

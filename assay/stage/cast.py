@@ -1,0 +1,136 @@
+"""Who the provider plays, and which of them a request is for."""
+
+import dataclasses
+import itertools
+from dataclasses import dataclass, field
+
+from assay.contract.actions import Action, Assignment
+from assay.contract.driver import Driver
+from assay.contract.observations import Speaker
+from assay.provider import Answer, Exchange, Hold, Refusal, Reply, ToolCall
+
+
+@dataclass
+class Actor:
+    name: str
+    speaker: Speaker
+    #: Sent in the prompt or the assignment, and so found again in each request.
+    marker: str
+    replies: list[Reply] = field(default_factory=list)
+    #: Whether the last reply is given again to every further request.
+    repeats: bool = False
+    requests: list[Exchange] = field(default_factory=list)
+
+    def will(self, *replies: Reply, repeating: bool = False) -> None:
+        self.replies, self.repeats = list(replies), repeating
+
+    @property
+    def calls(self) -> list[ToolCall]:
+        """The tool calls in the replies that its requests have been given so far."""
+        answers = (each.reply for each in self.requests if isinstance(each.reply, Answer))
+        return [call for answer in answers for call in answer.tool_calls]
+
+    @property
+    def played_out(self) -> bool:
+        return len(self.requests) >= len(self.replies)
+
+    def result_of(self, call: ToolCall) -> str | None:
+        results = (request.tool_result(call.id) for request in self.requests)
+        return next((result for result in results if result is not None), None)
+
+    def next_reply(self) -> Reply | None:
+        if (position := len(self.requests)) < len(self.replies):
+            return self.replies[position]
+        last = self.replies[-1] if self.repeats else None
+        if not isinstance(last, Answer):
+            return last
+        # A repeated call needs an id of its own.
+        calls = tuple(ToolCall(call.name, call.arguments) for call in last.tool_calls)
+        return dataclasses.replace(last, tool_calls=calls)
+
+
+@dataclass(kw_only=True)
+class Turn(Actor):
+    """One prompt to the parent, and all that the parent does about it."""
+
+    #: What the parent says when it has done.
+    answer: str
+    aborted: bool = False
+
+
+@dataclass(kw_only=True)
+class Child(Actor):
+    assignment: Assignment
+    #: A word that only this child's result contains.
+    answer: str
+    hold: Hold = field(default_factory=Hold)
+    delegated_in: Turn | None = None
+
+    @property
+    def turn(self) -> Turn:
+        assert self.delegated_in, f"{self.name} has not been delegated to"
+        return self.delegated_in
+
+    @property
+    def held(self) -> Exchange | None:
+        """The request that met the child's hold."""
+        replied = (each for each in self.requests if each.reply and each.reply.hold is self.hold)
+        return next(replied, None)
+
+    def refusal(self, held: bool = False) -> Refusal:
+        """An error from the provider that no runtime retries."""
+        return Refusal(400, f"Refused {self.name}.", hold=self.hold if held else None)
+
+
+class Cast:
+    def __init__(self, driver: Driver) -> None:
+        self.actors: list[Actor] = []
+        self._driver = driver
+        self._numbers = itertools.count(1)
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [actor for actor in self.actors if isinstance(actor, Turn)]
+
+    @property
+    def children(self) -> list[Child]:
+        return [actor for actor in self.actors if isinstance(actor, Child)]
+
+    def marker(self, kind: str) -> str:
+        """A word that is no part of any other."""
+        return f"{kind}{next(self._numbers)}z"
+
+    def reply(self, *actions: Action, text: str = "", hold: Hold | None = None) -> Answer:
+        return Answer(text, tuple(map(self._driver.tool_call, actions)), hold=hold)
+
+    def add_turn(self, *replies: Reply) -> Turn:
+        turn = Turn("parent", Speaker.PARENT, self.marker("prompt"), answer=self.marker("answer"))
+        turn.will(*replies, Answer(turn.answer), repeating=True)
+        self.actors.append(turn)
+        return turn
+
+    def add_child(self, agent: str) -> Child:
+        name, marker = self.marker("Kid"), self.marker("assignment")
+        assignment = Assignment(name, agent, marker)
+        child = Child(
+            name, Speaker.CHILD, marker, assignment=assignment, answer=self.marker("result")
+        )
+        self.actors.append(child)
+        return child
+
+    def script(self, request: Exchange) -> Reply | None:
+        """Routes by marker, never by the order in which requests arrive."""
+        if not request.messages:
+            return None
+        speaker = self._driver.speaker(request)
+        if speaker is Speaker.AUXILIARY:
+            request.actor = speaker.value
+            return Answer("A short label")
+        text = request.text("user")
+        marked = [each for each in self.actors if each.speaker is speaker and each.marker in text]
+        if not marked:
+            return None
+        actor = max(marked, key=lambda each: text.rindex(each.marker))
+        request.actor, request.reply = actor.name, actor.next_reply()
+        actor.requests.append(request)
+        return request.reply

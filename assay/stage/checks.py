@@ -1,0 +1,61 @@
+"""Comparisons, each of which is kept as evidence whether or not it holds."""
+
+from typing import Any, NoReturn, TypeVar
+
+import msgspec
+
+from assay.errors import Contradicted, ControlFailed
+from assay.evidence.model import Check
+from assay.text import shorten
+
+MAX_VALUE_CHARACTERS = 4000
+
+T = TypeVar("T")
+
+
+class Checks:
+    def __init__(self) -> None:
+        self._made: list[Check] = []
+
+    def equal(self, what: str, expected: Any, observed: Any) -> None:
+        self.that(what, expected == observed, expected, observed)
+
+    def contains(self, what: str, expected: str, observed: str) -> None:
+        self.that(what, expected in observed, f"contains {expected}", observed)
+
+    def that(self, what: str, holds: object, expected: Any, observed: Any) -> None:
+        self._make(Check(what, _plain(expected), _plain(observed), bool(holds)))
+
+    def found(self, what: str, value: T | None) -> T:
+        """For something that the rest of a step looks into."""
+        if not value:
+            self._refuse(Check(what, "present", "absent", held=False))
+        return value
+
+    def control(self, what: str, holds: object, observed: Any = None) -> None:
+        """A precondition of the verdict. If it does not hold, the scenario is UNKNOWN."""
+        shown = bool(holds) if observed is None else observed
+        self._make(Check(what, True, _plain(shown), bool(holds), control=True))
+
+    def take(self) -> tuple[Check, ...]:
+        made, self._made = tuple(self._made), []
+        return made
+
+    def _make(self, check: Check) -> None:
+        if not check.held:
+            self._refuse(check)
+        self._made.append(check)
+
+    def _refuse(self, check: Check) -> NoReturn:
+        self._made.append(check)
+        observed = shorten(repr(check.observed))
+        if check.control:
+            raise ControlFailed(f"the control '{check.what}' did not hold: observed {observed}")
+        raise Contradicted(
+            f"{check.what}: expected {shorten(repr(check.expected))}, observed {observed}"
+        )
+
+
+def _plain(value: Any) -> Any:
+    plain = msgspec.to_builtins(value, enc_hook=str, order="deterministic")
+    return shorten(plain, MAX_VALUE_CHARACTERS) if isinstance(plain, str) else plain

@@ -1,0 +1,103 @@
+"""What is written down about one target: its scope, and the failures expected of it."""
+
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
+
+from assay.errors import InputError
+from assay.evidence.model import FailureKind, step_labels
+from assay.files import Table, read_toml
+from assay.suite import Suite
+from assay.suite.features import Script
+
+Prose = Annotated[str, Meta(pattern=r"\S")]
+
+
+class Skip(Table, frozen=True):
+    """A scope decision: the product does not claim what these scenarios require."""
+
+    #: Row ids, clause ids or scenario names.
+    covers: Annotated[tuple[str, ...], Meta(min_length=1)]
+    reason: Prose
+    #: Where in the product's docs or source that shows.
+    source: Prose
+
+
+class ExpectedFailure(Table, frozen=True):
+    scenario: str
+    step: str
+    kind: FailureKind
+    reason: Prose
+    expires: date | None = None
+    #: Empty means every version.
+    versions: tuple[str, ...] = ()
+
+
+class _ScopeFile(Table, frozen=True):
+    skip: tuple[Skip, ...] = ()
+
+
+class _ExpectationsFile(Table, frozen=True):
+    failure: tuple[ExpectedFailure, ...] = ()
+
+
+@dataclass(frozen=True)
+class Decisions:
+    skips: tuple[Skip, ...] = ()
+    failures: tuple[ExpectedFailure, ...] = ()
+
+    def skip_for(self, script: Script) -> Skip | None:
+        covered = {name for skip in self.skips for name in skip.covers}
+        # A scenario that also serves a clause in scope has to run.
+        if covered & {script.row, script.name} or covered >= set(script.clauses):
+            names = {script.row, script.name, *script.clauses}
+            return next(skip for skip in self.skips if names.intersection(skip.covers))
+        return None
+
+    def failure_for(self, scenario: str, version: str | None) -> ExpectedFailure | None:
+        for entry in self.failures:
+            if entry.scenario == scenario and (not entry.versions or version in entry.versions):
+                return entry
+        return None
+
+
+def load_decisions(
+    suite: Suite, target: str, scope: Path | None = None, expect: Path | None = None
+) -> Decisions:
+    """The decisions shipped for a target, each replaced by the user's file if there is one."""
+    shipped = suite.root / "matrix" / "targets" / target
+    return Decisions(
+        _load_scope(suite, scope or shipped / "scope.toml"),
+        _load_failures(suite, expect or shipped / "expected.toml"),
+    )
+
+
+def _load_scope(suite: Suite, path: Path) -> tuple[Skip, ...]:
+    skips = read_toml(path, _ScopeFile).skip
+    clauses = [clause.id for row in suite.rows.values() for clause in row.clauses]
+    known = {*suite.rows, *clauses, *suite.scripts}
+    for name in (name for skip in skips for name in skip.covers):
+        if name not in known:
+            raise InputError(f"{path}: {name!r} is no row, clause or scenario")
+    return skips
+
+
+def _load_failures(suite: Suite, path: Path) -> tuple[ExpectedFailure, ...]:
+    failures = read_toml(path, _ExpectationsFile).failure
+    for index, entry in enumerate(failures):
+        script = suite.scripts.get(entry.scenario)
+        if script is None:
+            raise InputError(f"{path}: there is no scenario {entry.scenario!r}")
+        if entry.step not in step_labels(script.steps):
+            raise InputError(f"{path}: {entry.scenario!r} has no step {entry.step!r}")
+        if any(_overlap(entry, earlier) for earlier in failures[:index]):
+            raise InputError(f"{path}: {entry.scenario!r} is listed twice")
+    return failures
+
+
+def _overlap(one: ExpectedFailure, other: ExpectedFailure) -> bool:
+    for_all = not one.versions or not other.versions
+    return one.scenario == other.scenario and (for_all or bool({*one.versions} & {*other.versions}))

@@ -1,0 +1,53 @@
+"""The step definitions of a suite, and whether each step has exactly one."""
+
+import importlib.util
+import inspect
+from collections.abc import Iterable
+from pathlib import Path
+from types import ModuleType
+
+from pytest_bdd.steps import StepFunctionContext, step_function_context_registry
+
+from assay.errors import InputError
+from assay.suite.features import Script
+
+
+def import_step_modules(folder: Path) -> list[ModuleType]:
+    modules = []
+    for path in sorted(folder.glob("*.py")):
+        spec = importlib.util.spec_from_file_location(f"assay_steps_{path.stem}", path)
+        assert spec and spec.loader
+        modules.append(importlib.util.module_from_spec(spec))
+        try:
+            spec.loader.exec_module(modules[-1])
+        except Exception as error:
+            raise InputError(f"{path}: could not be imported: {error!r}") from error
+    return modules
+
+
+def check_steps(folder: Path, scripts: Iterable[Script]) -> None:
+    definitions = _definitions(import_step_modules(folder))
+    places = {(step.kind, step.text): script.place for script in scripts for step in script.steps}
+    for (kind, text), place in places.items():
+        matching = [
+            each.step_func
+            for each in definitions
+            if each.type in (kind, None) and each.parser.is_matching(text)
+        ]
+        if len(matching) != 1:
+            problem = "is defined more than once" if matching else "is undefined"
+            raise InputError(f"{place}: the step '{kind.title()} {text}' {problem}")
+        # pytest-bdd calls such a step and passes it without running its body to the end.
+        deferred = inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR | inspect.CO_GENERATOR
+        if matching[0].__code__.co_flags & deferred:
+            raise InputError(f"{place}: the step '{kind.title()} {text}' is async or a generator")
+
+
+def _definitions(modules: list[ModuleType]) -> list[StepFunctionContext]:
+    fixtures = [
+        value.__wrapped__
+        for module in modules
+        for name, value in vars(module).items()
+        if name.startswith("pytestbdd_")
+    ]
+    return [step_function_context_registry[fixture] for fixture in fixtures]

@@ -1,0 +1,83 @@
+"""The scenarios of the feature files, with outlines expanded."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gherkin.errors import ParserError
+from gherkin.parser import Parser
+from gherkin.pickles.compiler import Compiler
+
+from assay.errors import InputError
+from assay.evidence.model import Step, StepKind
+from assay.files import read_text
+
+_KINDS: dict[str, StepKind] = {"Context": "given", "Action": "when", "Outcome": "then"}
+
+
+@dataclass(frozen=True)
+class Script:
+    """One scenario as it is written, before any run."""
+
+    name: str
+    row: str
+    clauses: tuple[str, ...]
+    steps: tuple[Step, ...]
+    path: Path
+    line: int
+    #: The name in the file, which for an outline still has its <placeholders>.
+    template: str
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+def load_scripts(folder: Path) -> list[Script]:
+    return [script for path in sorted(folder.rglob("*.feature")) for script in _parse(path)]
+
+
+def _parse(path: Path) -> Iterator[Script]:
+    try:
+        document: Any = Parser().parse(read_text(path))
+    except ParserError as error:
+        raise InputError(f"{path}: not valid Gherkin: {error}") from error
+    rows = _tags(document.get("feature") or {})
+    if len(rows) != 1:
+        raise InputError(f"{path}: the feature needs exactly one tag, its row (such as @R03)")
+    nodes = dict(_nodes(document))
+    pickles: list[Any] = Compiler().compile(document | {"uri": path.name})
+    expanded = {pickle["astNodeIds"][0] for pickle in pickles}
+    for node_id, node in nodes.items():
+        if "examples" in node and node_id not in expanded:
+            raise InputError(f"{path}:{node['location']['line']}: the outline has no examples")
+    for pickle in pickles:
+        written = nodes[pickle["astNodeIds"][0]]
+        line = written["location"]["line"]
+        steps = tuple(_step(step, nodes, f"{path}:{line}") for step in pickle["steps"])
+        clauses = tuple(tag for tag in _tags(pickle) if tag != rows[0])
+        yield Script(pickle["name"], rows[0], clauses, steps, path, line, written["name"])
+
+
+def _tags(node: Any) -> list[str]:
+    return [tag["name"].removeprefix("@") for tag in node.get("tags", [])]
+
+
+def _step(step: Any, nodes: dict[str, Any], place: str) -> Step:
+    if step["type"] not in _KINDS:
+        raise InputError(f"{place}: '{step['text']}' must be a Given, a When or a Then")
+    keyword = nodes[step["astNodeIds"][0]]["keyword"].strip()
+    rows = step.get("argument", {}).get("dataTable", {}).get("rows", [])
+    table = tuple(tuple(cell["value"] for cell in row["cells"]) for row in rows)
+    return Step(keyword, _KINDS[step["type"]], step["text"], table)
+
+
+def _nodes(node: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(node, dict):
+        if "id" in node:
+            yield node["id"], node
+        node = list(node.values())
+    if isinstance(node, list):
+        for each in node:
+            yield from _nodes(each)

@@ -1,0 +1,20 @@
+"""Ties rows, clauses, features, steps and faults together."""
+
+from assay.errors import InputError
+from assay.suite import Suite
+from assay.suite.decisions import load_decisions
+from assay.suite.definitions import check_steps
+from assay.suite.faults import load_faults
+
+
+def lint(suite: Suite) -> None:
+    """Raises InputError at the first problem. Loading a suite has already checked its features."""
+    check_steps(suite.steps_folder, suite.scripts.values())
+    faults = load_faults(suite)
+    for fault in faults:
+        fault.patched_source()
+    covered = {clause for script in suite.scripts.values() for clause in script.clauses}
+    if unproven := sorted(covered - {fault.clause for fault in faults}):
+        raise InputError(f"{suite.root / 'matrix/faults'}: no fault for {', '.join(unproven)}")
+    for folder in sorted((suite.root / "matrix" / "targets").glob("*/")):
+        load_decisions(suite, folder.name)

@@ -1,0 +1,69 @@
+"""From a target's name, or the user's command, to a build whose files are known."""
+
+import contextlib
+import math
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from assay.contract.driver import Build, Driver, TargetRequest
+from assay.contract.world import Probe
+from assay.drivers import driver_for
+from assay.errors import ControlFailed, InputError, TargetFailed
+from assay.sandbox import census
+from assay.stage import Bench, Stage
+from assay.stage.artifacts import Placeholders
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A home for sandboxes. Their processes end with it, even those of a worker that died."""
+    with tempfile.TemporaryDirectory(prefix="assay-") as name:
+        folder = Path(name).resolve()
+        try:
+            yield folder
+        finally:
+            census.end_processes(folder)
+
+
+def bench_for(build: Build, scratch: Path) -> Bench:
+    driver = driver_for(build.target)
+    return Bench(driver, build, scratch, _patience_seconds(driver))
+
+
+def obtain(request: TargetRequest, scratch: Path) -> Build:
+    driver = driver_for(request.name)
+    if shutil.which("git") is None:
+        raise InputError("git is needed to set up scenarios and is not on PATH")
+    build = driver.obtain(request)
+    if request.command:
+        build = _locate(msgspec.structs.replace(build, command=str(request.command)), scratch)
+        if request.version and build.version not in (None, request.version):
+            raise InputError(f"{request.command}: is {build.version}, not {request.version}")
+    return msgspec.structs.replace(build, extensions=tuple(map(str, request.extensions)))
+
+
+def _locate(build: Build, scratch: Path) -> Build:
+    """A command is often a wrapper, so only the running process can say which files it loads."""
+    with Stage(bench_for(build, scratch)) as stage:
+        stage.world.probe = Probe()
+        try:
+            said = stage.self_report()
+        except (ControlFailed, TargetFailed, OSError) as error:
+            problem = Placeholders(build, stage.sandbox.root).apply(str(error))
+            return msgspec.structs.replace(build, problem=problem)
+    located = stage.driver.locate(build, said.program)
+    return msgspec.structs.replace(located, interpreter=said.interpreter)
+
+
+def _patience_seconds(driver: Driver) -> float:
+    text = os.environ.get("ASSAY_PATIENCE")
+    with contextlib.suppress(ValueError):
+        seconds = float(text or driver.patience_seconds)
+        if seconds > 0 and math.isfinite(seconds):
+            return seconds
+    raise InputError(f"ASSAY_PATIENCE must be a number of seconds, not {text!r}")
