@@ -1,0 +1,47 @@
+@E01
+Feature: E01 Task shape
+
+  Background:
+    Given an agent "probe" whose file selects the model "from-file"
+
+  @E01.a
+  Scenario Outline: The <form> setting offers the <form> form alone, and it works
+    Given the delegation tool has the <form> form
+    When the parent delegates to "probe"
+    Then the delegation tool offers only the <form> form
+    And that child succeeds
+
+    Examples:
+      | form  |
+      | batch |
+      | flat  |
+
+  @E01.a
+  Scenario: With the flat setting, a batch is refused
+    Given the delegation tool has the flat form
+    When the parent sends a batch to "probe"
+    Then the delegation is refused, naming the batch form
+    When the parent delegates to "probe"
+    Then that child is the only one that has made a request
+
+  @E01.b
+  Scenario Outline: In the <form> form, a model supplied <where> reroutes nothing
+    Given the delegation tool has the <form> form
+    And an agent "control" whose file selects the model "smuggled"
+    When the parent delegates to "control"
+    And the parent delegates to "probe", naming the model "smuggled" <where>
+    Then as a control, the child of "control" asks for "smuggled"
+    And the delegation tool has no "model" field
+    And every request of that child asks for "from-file"
+
+    Examples:
+      | form  | where              |
+      | batch | in the assignment  |
+      | batch | for the whole call |
+      | flat  | in the assignment  |
+
+  @E01.b
+  Scenario: A supplied model does not fill in for an agent that selects none
+    Given an agent "plain"
+    When the parent delegates to "plain", naming the model "smuggled" in the assignment
+    Then every request of that child asks for "parent-model"

@@ -1,0 +1,35 @@
+@S04
+Feature: S04 Transcript shapes
+
+  Background:
+    Given an agent "probe"
+
+  @S04.a
+  Scenario: Transcripts pair each call with the result that the model saw
+    Given "probe" will make two calls in one reply, then one that fails, then finish
+    When the parent delegates to "probe"
+    And the session is closed
+    Then the transcript of that child has the calls that the provider made, each with one result
+    And the transcript of that child has the results that the provider was sent
+    And the parent's transcript has the calls that the provider made, each with one result
+    And the parent's transcript has the results that the provider was sent
+
+  @S04.a
+  Scenario: Hook entries and look-alike text are not saved as calls or results
+    Given the probe saves an entry at each tool hook, named after the hook
+    And "probe" will read a file that looks like a transcript, then finish
+    When the parent delegates to "probe"
+    And the session is closed
+    Then as a control, the transcript of that child has the probe's entries
+    And the transcript of that child has the calls that the provider made, each with one result
+    And the transcript of that child has the results that the provider was sent
+
+  @S04.a
+  Scenario: A call that an abort interrupts is still paired
+    Given "probe" will run a command that blocks
+    When the parent delegates to "probe"
+    And the command has started
+    And the user aborts the turn
+    And the session is closed
+    Then the transcript of that child has the calls that the provider made, each with one result
+    And the parent's transcript has the calls that the provider made, each with one result

@@ -1,0 +1,119 @@
+"""What the user and the parent do, and whether a delegation starts anything."""
+
+from assay.contract.driver import ProgrammedSession
+from assay.contract.observations import Refusal
+from assay.stage import Stage
+from assay.steps import given, then, when
+
+
+@when("the target is running")
+def target_is_running(stage: Stage) -> None:
+    stage.start()
+
+
+@given('the call to "{agent}" asks for the effort "{effort}"')
+def call_asks_for_effort(stage: Stage, agent: str, effort: str) -> None:
+    stage.next_child(agent).assignment.effort = effort
+
+
+@when("the parent delegates to {agents:list}")
+def delegate(stage: Stage, agents: list[str]) -> None:
+    stage.delegate([stage.next_child(agent) for agent in agents])
+
+
+@when('the parent sends a batch to "{agent}"')
+def delegate_batch(stage: Stage, agent: str) -> None:
+    stage.delegate([stage.next_child(agent)], batch=True)
+
+
+@when(
+    'the parent delegates to "{agent}", naming the model "{model}" '
+    "{where:in the assignment|for the whole call}"
+)
+def delegate_naming_model(stage: Stage, agent: str, model: str, where: str) -> None:
+    child, selector = stage.next_child(agent), stage.world.selector_for(model)
+    if where == "in the assignment":
+        child.assignment.model = selector
+    stage.delegate([child], model=selector if where == "for the whole call" else None)
+
+
+@when("the parent's turn ends")
+def turn_ends(stage: Stage) -> None:
+    stage.finish_turn()
+
+
+@when("the parent takes another turn")
+def another_turn(stage: Stage) -> None:
+    stage.prompt()
+    stage.finish_turn()
+
+
+@when("the user aborts the turn")
+def abort(stage: Stage) -> None:
+    stage.session_as(ProgrammedSession).abort()
+    stage.cast.turns[-1].aborted = True
+
+
+@when('the user switches the main model to "{model}"')
+def switch_model(stage: Stage, model: str) -> None:
+    stage.finish_turn()
+    stage.session_as(ProgrammedSession).set_model(stage.world.selector_for(model))
+
+
+@when("the session is closed")
+def close_session(stage: Stage) -> None:
+    stage.finish_turn()
+    stage.stop()
+
+
+def refused_for(stage: Stage, cause: Refusal) -> str:
+    child = stage.child()
+    answer = stage.tool_answer(child.turn)
+    stage.check.equal("the refused child's requests", 0, len(child.requests))
+    given_cause = stage.driver.refusal(answer)
+    stage.check.that("the cause of the refusal", given_cause is cause, cause, answer)
+    return answer
+
+
+@then('the delegation is refused, naming the unknown agent "{agent}"')
+def refused_as_unknown(stage: Stage, agent: str) -> None:
+    stage.check.contains("the refusal", agent, refused_for(stage, Refusal.UNKNOWN_AGENT))
+
+
+@then("the delegation is refused, naming the batch form")
+def refused_as_batch(stage: Stage) -> None:
+    refused_for(stage, Refusal.BATCH_IS_OFF)
+
+
+@then("that child is the only one that has made a request")
+def only_child(stage: Stage) -> None:
+    child = stage.child()
+    stage.report(child)
+    stage.check.control("a correct delegation starts a child", child.requests)
+    senders = {request.actor for request in stage.child_requests}
+    stage.check.equal("the children that made requests", {child.name}, senders)
+
+
+@then("{agent:child} has made no request")
+def no_request(stage: Stage, agent: str | None) -> None:
+    stage.check.equal("the child's requests", 0, len(stage.child(agent).requests))
+
+
+@then("the delegation tool offers only the {form:batch|flat} form")
+def offers_form(stage: Stage, form: str) -> None:
+    offered = stage.driver.delegation_form(stage.parent_requests[0])
+    forms = [name for name, has in (("batch", offered.batch), ("flat", offered.flat)) if has]
+    stage.check.equal("the forms in the tool's schema", [form], forms)
+
+
+@then('the delegation tool has no "{field}" field')
+def lacks_field(stage: Stage, field: str) -> None:
+    for fields in {stage.driver.delegation_form(each).fields for each in stage.parent_requests}:
+        stage.check.control("the schema has fields", fields, fields)
+        stage.check.that("the tool's fields", field not in fields, f"no {field}", fields)
+
+
+@then("the delegation tool offers the efforts {efforts:list}")
+def offers_efforts(stage: Stage, efforts: list[str]) -> None:
+    offered = stage.driver.delegation_form(stage.parent_requests[0]).efforts
+    stage.check.equal("the efforts in the tool's schema", set(efforts), set(offered or ()))

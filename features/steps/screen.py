@@ -1,0 +1,39 @@
+"""What a person sees in the terminal."""
+
+from assay.contract.driver import TerminalSession
+from assay.contract.observations import State
+from assay.stage import Stage
+from assay.steps import then
+
+
+def screen_shows(stage: Stage, text: str) -> None:
+    terminal = stage.session_as(TerminalSession)
+    seen = stage.watch_for(f"{text} on the screen", lambda: text in "\n".join(terminal.screen()))
+    stage.check.that("the screen", seen, f"shows {text}", "\n".join(terminal.screen()).strip())
+
+
+@then("the screen shows {agent:child} as {state:running|succeeded|failed}")
+def shows_state(stage: Stage, agent: str | None, state: str) -> None:
+    terminal, name = stage.session_as(TerminalSession), stage.child(agent).name
+    # That state alone: a child that is shown as both running and done is shown wrongly.
+    seen = stage.watch_for(
+        f"{name} as {state}", lambda: terminal.states_shown(name) == {State(state)}
+    )
+    stage.check.that("the screen", seen, f"{name} as {state}", "\n".join(terminal.screen()).strip())
+
+
+@then("the screen shows the command")
+def shows_command(stage: Stage) -> None:
+    screen_shows(stage, stage.sandbox.latches[-1].name)
+
+
+@then("what the user types appears on the screen")
+def typing_appears(stage: Stage) -> None:
+    draft = stage.cast.marker("draft")
+    stage.session_as(TerminalSession).type(draft)
+    screen_shows(stage, draft)
+
+
+@then("a new prompt is answered on the screen")
+def prompt_is_answered(stage: Stage) -> None:
+    screen_shows(stage, stage.prompt().answer)

@@ -1,0 +1,21 @@
+import subprocess
+import sys
+
+import pytest
+
+from assay.evidence.model import Status
+from assay.evidence.store import read_run
+from assay.suite import load_suite
+
+pytestmark = pytest.mark.real
+
+
+def test_omp_is_decided_on_every_row_and_fails_only_as_expected(tmp_path):
+    rows = sorted({script.row for script in load_suite().scripts.values()})
+    command = [sys.executable, "-m", "assay", "run", "--target", "omp", "--rows", ",".join(rows)]
+    done = subprocess.run([*command, "--out", "run"], cwd=tmp_path, capture_output=True, text=True)
+
+    assert done.returncode == 0, done.stdout + done.stderr
+    run = read_run(tmp_path / "run")
+    assert run.manifest.target.label == "omp@18.2.3"
+    assert {run.records[row].status for row in rows} <= {Status.PASS, Status.FAIL, Status.SKIPPED}
