@@ -3,27 +3,49 @@ from pathlib import Path
 
 from assay import gate
 from assay.cli import options, output
-from assay.evidence.store import read_run
+from assay.errors import InputError
+from assay.evidence.store import Run, read_run
 from assay.report import Column, check_destination, write_report
-from assay.suite import load_suite
-from assay.suite.decisions import load_decisions
+from assay.report.proof import proofs_for, read_proof
+from assay.suite import Suite, load_suite
+from assay.suite.decisions import Decisions, load_decisions
+from assay.suite.digest import row_digests
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("runs", metavar="RUN", type=Path, nargs="+")
-    parser.add_argument("--out", metavar="FILE", type=Path, required=True)
+    add = parser.add_argument
+    add("runs", metavar="RUN", type=Path, nargs="+")
+    add("--out", metavar="FILE", type=Path, required=True, help=".html, .md, .xml (JUnit) or .svg")
+    add("--selfcheck", metavar="FILE", type=Path, help="show the faults that this selfcheck caught")
     options.add_decisions(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
     check_destination(arguments.out)
     suite = load_suite()
+    proof = read_proof(arguments.selfcheck) if arguments.selfcheck else None
     columns = []
     for run in map(read_run, arguments.runs):
-        manifest = run.manifest
-        decisions = load_decisions(suite, manifest.target.name, arguments.scope, arguments.expect)
-        rows = [row for row in suite.rows.values() if row.id in manifest.selection]
-        columns.append(Column(run, decisions, gate.judge(run, suite, rows, decisions)))
-    write_report(arguments.out, columns)
+        if arguments.out.resolve().is_relative_to(run.folder.resolve()):
+            raise InputError(
+                f"{arguments.out}: is inside the run {run.folder}; choose another --out"
+            )
+        target = run.manifest.target.name
+        decisions = load_decisions(suite, target, arguments.scope, arguments.expect)
+        proofs = proofs_for(proof, run.records, suite, decisions) if proof else {}
+        columns.append(Column(run, decisions, _blockers(run, suite, decisions), proofs))
+    write_report(arguments.out, columns, suite.rows.values())
     output.say(f"Report: {arguments.out}")
     return 0
+
+
+def _blockers(run: Run, suite: Suite, decisions: Decisions) -> list[gate.Blocker]:
+    """What the gate says today of the rows that the run selected, the target's files aside."""
+    selection = run.manifest.selection
+    rows = [row for row in suite.rows.values() if row.id in selection]
+    gone = "stale: the matrix no longer has this row; run again"
+    return [
+        *gate.judge(run, suite, rows, decisions),
+        *gate.stale_rows(run, rows, row_digests(suite, decisions)),
+        *(gate.Blocker(gate.UNDECIDED, row, gone) for row in selection if row not in suite.rows),
+    ]

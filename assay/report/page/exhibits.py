@@ -1,0 +1,54 @@
+"""A scenario's artifacts, read into what the page shows of them."""
+
+from dataclasses import dataclass, field
+
+from assay.evidence.model import Scenario
+from assay.report.page.screen import Span, last_screen
+from assay.report.page.wire import Traffic, read_traffic
+from assay.report.parity import Cell
+
+
+@dataclass
+class Exhibits:
+    """Each is under the path of its artifact in the run."""
+
+    files: list[str] = field(default_factory=list)
+    traffic: dict[str, Traffic] = field(default_factory=dict)
+    screens: dict[str, list[list[Span]]] = field(default_factory=dict)
+    git: dict[str, str] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
+    unreadable: dict[str, str] = field(default_factory=dict)
+
+
+def exhibits_of(cell: Cell, scenario: Scenario) -> Exhibits:
+    # Only what the record lists has been checked against a digest.
+    listed = cell.record.artifacts if cell.record else {}
+    exhibits = Exhibits([path for path in listed if path.startswith(f"{scenario.evidence_path}/")])
+    for path in exhibits.files:
+        if path.endswith(("/wire.json", "terminal.cast", "/git.txt", "stderr.txt")):
+            text = (cell.column.run.folder / path).read_bytes().decode(errors="replace")
+            try:
+                _add(exhibits, path, text)
+            except (ValueError, RecursionError) as error:
+                # An artifact that was cut off must not cost the reader the verdict beside it.
+                exhibits.unreadable[path] = str(error)
+    return exhibits
+
+
+def _add(exhibits: Exhibits, path: str, text: str) -> None:
+    if path.endswith(".json"):
+        exhibits.traffic[path] = read_traffic(text)
+    elif path.endswith(".cast"):
+        exhibits.screens[path] = last_screen(text)
+    elif path.endswith("git.txt"):
+        exhibits.git[path] = text
+    else:
+        exhibits.errors[path] = text
+
+
+def diff_line_kind(line: str) -> str:
+    if line.startswith("$ git "):
+        return "command"
+    if line.startswith(("diff --git", "index ", "+++ ", "--- ", "@@", "[clipped: ")):
+        return "header"
+    return {"+": "added", "-": "removed"}.get(line[:1], "context")
