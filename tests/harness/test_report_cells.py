@@ -6,6 +6,7 @@ import re
 import pytest
 from msgspec.structs import replace
 
+from assay.gate import Blocker
 from assay.report import Column
 from assay.report.page.screen import PALETTE, Span, last_screen
 from assay.report.page.wire import MAX_REQUESTS, read_traffic
@@ -46,6 +47,39 @@ def test_the_failing_step_is_marked_with_expected_against_observed(tmp_path):
         "Expected ?from-settings Observed ?from-file And it ends not reached",
         text,
     )
+
+
+def test_a_contradiction_that_no_check_shows_keeps_its_reason(tmp_path):
+    failed = scenario("R01", "FAIL")
+    bare = replace(failed, steps=tuple(replace(step, checks=()) for step in failed.steps))
+    run = write_run(tmp_path / "run", {row("R01"): [bare]})
+
+    page = report(tmp_path / "r.html", Column(run, Decisions(), []))
+
+    assert "Contradicted: because from-file" in Parsed(only_cell(page)).text
+
+
+@pytest.mark.parametrize(
+    ("statuses", "blockers", "classes"),
+    [
+        ("PASS", [], "status PASS"),
+        ("PASS SKIPPED", [], "status PASS in-part"),
+        ("PASS", [Blocker(3, "R01", "stale")], "status PASS doubted"),
+    ],
+)
+def test_a_pass_in_part_or_in_doubt_is_drawn_as_less(tmp_path, statuses, blockers, classes):
+    page = report(tmp_path / "r.html", column(tmp_path / "run", {"R01": statuses}, None, blockers))
+
+    assert f'<a href="#R01/omp@1.0"><span class="{classes}">' in page
+
+
+def test_targets_differ_when_they_fail_different_scenarios(tmp_path):
+    one = column(tmp_path / "one", {"R01": "FAIL PASS", "R02": "FAIL PASS"})
+    other = column(tmp_path / "other", {"R01": "PASS FAIL", "R02": "FAIL PASS"})
+
+    page = report(tmp_path / "r.html", one, other)
+
+    assert re.findall(r'data-row="(\w+)"[^>]* data-differs', page) == ["R01"]
 
 
 def test_the_screen_is_the_one_before_the_exit_keys():
@@ -110,7 +144,7 @@ def test_a_request_shows_what_differs_from_its_agents_last():
     ("name", "content", "more"),
     [
         ("git.txt", "x" * 13_000, "1,000 more characters"),
-        ("1-stderr.txt", "x" * 4_001, "1 more characters"),
+        ("1-stderr.txt", "x" * 4_005, "5 more characters"),
         ("wire.json", wire(("a", 1, 2, [said("x" * 5_000)])), "2,000 more characters"),
         ("wire.json", wire(("a", 1, 2, [said(str(n)) for n in range(32)])), "2 more messages"),
         ("wire.json", wire(*[("a", 1, 2, [])] * (MAX_REQUESTS + 3)), "3 more requests"),

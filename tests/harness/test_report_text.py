@@ -1,12 +1,16 @@
 """Whatever a target says stays text, in every format."""
 
+import dataclasses
 import re
 from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
 
-from report_runs import Parsed, hostile_column, packed, report, shared_texts
+from assay.evidence.model import Clause
+from assay.report import Column
+from assay.suite.decisions import Decisions
+from report_runs import Parsed, hostile_column, packed, report, row, shared_texts, write_run
 
 SCRIPT = "<script>window.ran=1</script>"
 UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e\uffff]")
@@ -69,3 +73,12 @@ def test_xml_stays_well_formed(reports, ending):
 
     assert shape(hostile) == shape(harmless)
     assert "</pre></script><script>" in "".join(hostile.itertext())
+
+
+def test_backticks_in_a_clause_make_code_and_nothing_else(tmp_path):
+    clause = Clause("R01.a", "Offers `<b>` and <i>.", policy=False)
+    run = write_run(tmp_path / "run", {dataclasses.replace(row("R01"), clauses=(clause,)): None})
+
+    [cell] = packed(report(tmp_path / "r.html", Column(run, Decisions(), [])))["cells"].values()
+
+    assert "Offers <code>&lt;b&gt;</code> and &lt;i&gt;." in cell

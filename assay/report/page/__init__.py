@@ -8,10 +8,11 @@ import base64
 import gzip
 import hashlib
 import json
+import re
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from assay import __version__
 from assay.report import words
@@ -59,10 +60,16 @@ def _environment() -> jinja2.Environment:
         clip=clip,
         counted=words.counted,
         diff_line_kind=diff_line_kind,
+        prose=_prose,
         search_words=_search_words,
         totals=words.totals,
     )
     return environment
+
+
+def _prose(text: str) -> Markup:
+    """The matrix and the decisions put code between backticks."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _search_words(cells: list[Cell]) -> str:
