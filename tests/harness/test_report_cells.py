@@ -167,6 +167,12 @@ def test_an_unreadable_artifact_is_named_beside_the_verdict(tmp_path, name, cont
     assert "failed here" in text
 
 
+def test_an_artifact_that_the_run_cut_is_not_shown_as_whole(tmp_path):
+    note = "wire.json: the first 2 of 9 requests are kept"
+
+    assert note in only_cell(page_with(tmp_path, "cut.txt", note))
+
+
 def test_a_path_that_the_record_does_not_list_is_not_read(tmp_path):
     (tmp_path / "git.txt").write_text("private")
     outside = replace(scenario("R01", "PASS"), evidence_path="..")

@@ -18,6 +18,8 @@ class Exhibits:
     git: dict[str, str] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
     unreadable: dict[str, str] = field(default_factory=dict)
+    #: The run's own note of the artifacts that it could not keep whole.
+    cut: str = ""
 
 
 def exhibits_of(cell: Cell, scenario: Scenario) -> Exhibits:
@@ -25,7 +27,7 @@ def exhibits_of(cell: Cell, scenario: Scenario) -> Exhibits:
     listed = cell.record.artifacts if cell.record else {}
     exhibits = Exhibits([path for path in listed if path.startswith(f"{scenario.evidence_path}/")])
     for path in exhibits.files:
-        if path.endswith(("/wire.json", "terminal.cast", "/git.txt", "stderr.txt")):
+        if path.endswith(("/wire.json", "terminal.cast", "/git.txt", "stderr.txt", "/cut.txt")):
             text = (cell.column.run.folder / path).read_bytes().decode(errors="replace")
             try:
                 _add(exhibits, path, text)
@@ -42,6 +44,8 @@ def _add(exhibits: Exhibits, path: str, text: str) -> None:
         exhibits.screens[path] = last_screen(text)
     elif path.endswith("git.txt"):
         exhibits.git[path] = text
+    elif path.endswith("cut.txt"):
+        exhibits.cut = text
     else:
         exhibits.errors[path] = text
 
