@@ -104,7 +104,7 @@ def test_the_screen_is_the_one_before_the_exit_keys():
 def test_the_timeline_shows_overlap_and_what_never_ended():
     traffic = read_traffic(
         wire(
-            ("parent", 10.0, 10.1, []),
+            ("parent", 10.0, 10.1, [], {"reply": {"status": 200}}),
             ("slow", 11.0, None, [], {"state": "open", "reply": {"held": True}}),
             ("quick", 12.0, 12.5, [], {"reply": {"status": 429}}),
             ("parent", 13.0, 14.0, [], {"reply": None}),

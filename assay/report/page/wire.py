@@ -152,7 +152,7 @@ def _flags(exchange: _Exchange) -> list[str]:
     reply = exchange.reply
     flags = {
         "unscripted": reply is None,
-        "refused": reply is not None and reply.status is not None,
+        "refused": reply is not None and (reply.status or 200) >= 400,
         "held": reply is not None and reply.held,
         exchange.state: exchange.state != "answered",
     }
