@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 from collections.abc import Collection
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import psutil
 #: Set to the sandbox's root in the environment of everything that it launches.
 MARKER = "ASSAY_SANDBOX"
 GONE = (psutil.Error, OSError)
+DYING_SECONDS = 5
 
 
 def processes_of(folder: Path, sessions: Collection[int] = ()) -> list[psutil.Process]:
@@ -41,6 +43,10 @@ def end_processes(folder: Path, sessions: Collection[int] = ()) -> list[str]:
             with contextlib.suppress(*GONE):
                 ended[process] = " ".join(process.cmdline())
                 process.kill()
+    # A kill takes effect later. psutil.wait_procs would take exit codes away from Popen.
+    deadline = time.monotonic() + DYING_SECONDS
+    while any(map(is_alive, ended)) and time.monotonic() < deadline:
+        time.sleep(0.005)
     return [command for command in ended.values() if command]
 
 

@@ -9,6 +9,8 @@ from typing import Any
 
 from assay.changes import Changes
 
+_END = b"\0end\n"
+
 
 class Log:
     """Collects the JSON lines that are appended to `path`."""
@@ -24,17 +26,25 @@ class Log:
         self._reader.start()
 
     def close(self) -> None:
-        os.write(self._descriptor, b"\n\n")
+        os.write(self._descriptor, b"\n" + _END)
         self._reader.join()
         os.close(self._descriptor)
 
     def _read(self) -> None:
         with open(self._descriptor, "rb", closefd=False) as lines:
             for line in lines:
-                if not line.strip():
+                if line == _END:
                     return
-                self.entries.append(json.loads(line))
-                self._changes.notify()
+                if line.strip():
+                    self.entries.append(_entry(line))
+                    self._changes.notify()
+
+
+def _entry(line: bytes) -> dict[str, Any]:
+    try:
+        return dict(json.loads(line))
+    except (ValueError, TypeError):
+        return {"event": "unreadable", "line": line.decode(errors="replace")}
 
 
 class Latch:
@@ -43,7 +53,9 @@ class Latch:
     def __init__(self, script: Path, changes: Changes) -> None:
         self.name = script.name
         self.started = False
+        #: Whether it has run and is not running now.
         self.ended = False
+        self._closed = False
         self._changes = changes
         self._alive, go = (script.with_name(f".{self.name}.{end}") for end in ("alive", "go"))
         os.mkfifo(self._alive)
@@ -62,16 +74,21 @@ class Latch:
         os.write(self._go, b"\n")
 
     def close(self) -> None:
-        # If the script never started, the watcher is still waiting for the pipe to be opened.
-        while self._watcher.is_alive() and not self.started:
+        self._closed = True
+        # Unless the script is running, the watcher is waiting for the pipe to be opened.
+        while self._watcher.is_alive() and (self.ended or not self.started):
             os.close(os.open(self._alive, os.O_RDWR))
             self._watcher.join(0.01)
         os.close(self._go)
 
     def _watch(self) -> None:
-        with self._alive.open("rb") as pipe:
-            self.started = True
+        # Again and again, or a second run would block on the pipe where no release can reach it.
+        while not self._closed:
+            with self._alive.open("rb") as pipe:
+                if self._closed:
+                    return
+                self.started, self.ended = True, False
+                self._changes.notify()
+                pipe.read()
+            self.ended = True
             self._changes.notify()
-            pipe.read()
-        self.ended = True
-        self._changes.notify()
