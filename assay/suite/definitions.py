@@ -38,9 +38,13 @@ def check_steps(folder: Path, scripts: Iterable[Script]) -> None:
             problem = "is defined more than once" if matching else "is undefined"
             raise InputError(f"{place}: the step '{kind.title()} {text}' {problem}")
         # pytest-bdd calls such a step and passes it without running its body to the end.
-        deferred = inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR | inspect.CO_GENERATOR
-        if matching[0].__code__.co_flags & deferred:
+        if _is_deferred(matching[0]) or _is_deferred(inspect.unwrap(matching[0])):
             raise InputError(f"{place}: the step '{kind.title()} {text}' is async or a generator")
+
+
+def _is_deferred(function: object) -> bool:
+    kinds = (inspect.iscoroutinefunction, inspect.isasyncgenfunction, inspect.isgeneratorfunction)
+    return any(is_kind(function) for is_kind in kinds)
 
 
 def _definitions(modules: list[ModuleType]) -> list[StepFunctionContext]:

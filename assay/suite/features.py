@@ -48,16 +48,31 @@ def _parse(path: Path) -> Iterator[Script]:
         raise InputError(f"{path}: the feature needs exactly one tag, its row (such as @R03)")
     nodes = dict(_nodes(document))
     pickles: list[Any] = Compiler().compile(document | {"uri": path.name})
-    expanded = {pickle["astNodeIds"][0] for pickle in pickles}
-    for node_id, node in nodes.items():
-        if "examples" in node and node_id not in expanded:
-            raise InputError(f"{path}:{node['location']['line']}: the outline has no examples")
+    _refuse_silent_losses(path, nodes, {pickle["astNodeIds"][0] for pickle in pickles})
     for pickle in pickles:
         written = nodes[pickle["astNodeIds"][0]]
         line = written["location"]["line"]
         steps = tuple(_step(step, nodes, f"{path}:{line}") for step in pickle["steps"])
         clauses = tuple(tag for tag in _tags(pickle) if tag != rows[0])
         yield Script(pickle["name"], rows[0], clauses, steps, path, line, written["name"])
+
+
+def _refuse_silent_losses(path: Path, nodes: dict[str, Any], expanded: set[str]) -> None:
+    """Valid Gherkin, of which some part would never run."""
+    places: dict[str, str] = {}
+    for node_id, node in nodes.items():
+        if "steps" not in node:
+            continue
+        place, name = f"{path}:{node['location']['line']}", node["name"]
+        # A first step with a misspelt keyword is read as a description.
+        if text := node["description"].strip():
+            raise InputError(f"{place}: {text.splitlines()[0]!r} is no step; start a remark with #")
+        if "examples" in node:
+            if node_id not in expanded:
+                raise InputError(f"{place}: the outline has no examples")
+            # pytest-bdd keeps one outline of each name, even if their examples differ.
+            if places.setdefault(name, place) != place:
+                raise InputError(f"{place}: the name {name!r} is used at {places[name]}")
 
 
 def _tags(node: Any) -> list[str]:
