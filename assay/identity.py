@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import json
+import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,6 +10,9 @@ from pathlib import Path
 from assay import digests
 from assay.contract.driver import Build
 from assay.evidence.model import Identity
+
+# Git sets these for its hooks, and they would point at that repository in place of the target's.
+REPOSITORY_VARIABLES = {"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}
 
 
 def identify(build: Build) -> Identity:
@@ -55,5 +59,6 @@ def _commit_recorded_by_pip(package: Path) -> str | None:
 
 def _git(folder: Path, *arguments: str) -> str:
     command = ["git", "--no-optional-locks", "-C", str(folder), *arguments]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    env = {name: value for name, value in os.environ.items() if name not in REPOSITORY_VARIABLES}
+    done = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", errors="replace")
     return "" if done.returncode else done.stdout.strip()

@@ -13,7 +13,7 @@ import msgspec
 from assay.contract.driver import Build, Driver, TargetRequest
 from assay.contract.world import Probe
 from assay.drivers import driver_for
-from assay.errors import ControlFailed, InputError, TargetFailed
+from assay.errors import Contradicted, ControlFailed, InputError, TargetFailed
 from assay.sandbox import census
 from assay.stage import Bench, Stage
 from assay.stage.artifacts import Placeholders
@@ -39,6 +39,8 @@ def obtain(request: TargetRequest, scratch: Path) -> Build:
     driver = driver_for(request.name)
     if shutil.which("git") is None:
         raise InputError("git is needed to set up scenarios and is not on PATH")
+    # Refused here, before anything is installed or written.
+    _patience_seconds(driver)
     build = driver.obtain(request)
     if request.command:
         build = _locate(msgspec.structs.replace(build, command=str(request.command)), scratch)
@@ -47,15 +49,21 @@ def obtain(request: TargetRequest, scratch: Path) -> Build:
     return msgspec.structs.replace(build, extensions=tuple(map(str, request.extensions)))
 
 
+def cause_of(error: Exception, stage: Stage) -> str:
+    """Words for any error, since a driver can trip in any way over what a broken target says."""
+    foreseen = isinstance(error, Contradicted | ControlFailed | TargetFailed | OSError)
+    cause = str(error) if foreseen else f"the driver could not understand the target: {error!r}"
+    return Placeholders(stage.bench.build, stage.sandbox.root).apply(cause)
+
+
 def _locate(build: Build, scratch: Path) -> Build:
     """A command is often a wrapper, so only the running process can say which files it loads."""
     with Stage(bench_for(build, scratch)) as stage:
         stage.world.probe = Probe()
         try:
             said = stage.self_report()
-        except (ControlFailed, TargetFailed, OSError) as error:
-            problem = Placeholders(build, stage.sandbox.root).apply(str(error))
-            return msgspec.structs.replace(build, problem=problem)
+        except Exception as error:
+            return msgspec.structs.replace(build, problem=cause_of(error, stage))
     located = stage.driver.locate(build, said.program)
     return msgspec.structs.replace(located, interpreter=said.interpreter)
 

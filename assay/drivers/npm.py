@@ -40,12 +40,17 @@ def install(package: str, version: str, companions: Sequence[str] = ()) -> Insta
     folder = prefix / "node_modules" / package
     # Written last, so that an interrupted install is started again.
     stamp = prefix / "installed.sha256"
-    prefix.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{prefix}.lock"):
-        if not stamp.exists():
-            _run_npm(prefix, [f"{package}@{version}", *companions])
-            write_atomically(stamp, digests.of_tree(folder).encode())
-    locked = _read_json(prefix / "package-lock.json")["packages"][f"node_modules/{package}"]
+    lockfile = prefix / "package-lock.json"
+    try:
+        prefix.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{prefix}.lock"):
+            if not all(path.exists() for path in (stamp, lockfile, folder)):
+                _run_npm(prefix, folder, [f"{package}@{version}", *companions])
+                write_atomically(stamp, digests.of_tree(folder).encode())
+    except OSError as error:
+        remedy = "set ASSAY_CACHE to a folder that can be written"
+        raise InputError(f"{prefix.parent}: {error.strerror}; {remedy}") from error
+    locked = _read_json(lockfile)["packages"][f"node_modules/{package}"]
     untouched = stamp.read_text() == digests.of_tree(folder)
     return Installed(folder, locked.get("integrity") if untouched else None)
 
@@ -74,26 +79,35 @@ def dependencies(package: Path) -> dict[str, Path]:
     return {label: place for place, label in found.items() if label}
 
 
-def _run_npm(prefix: Path, specs: list[str]) -> None:
+def _run_npm(prefix: Path, folder: Path, specs: list[str]) -> None:
     npm = shutil.which("npm")
     if npm is None:
         raise InputError(f"npm is needed to install {specs[0]} and is not on PATH; install Node.js")
     print(f"Installing {specs[0]} (first use only) ...", file=sys.stderr, flush=True)
     shutil.rmtree(prefix, ignore_errors=True)
     write_atomically(prefix / "package.json", b'{"private": true}\n')
-    done = subprocess.run(
-        [npm, "install", "--package-lock", "--save-exact", *FLAGS, *specs],
-        cwd=prefix,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
-    if done.returncode:
+    cause = _failure_of([npm, "install", "--package-lock", "--save-exact", *FLAGS, *specs], prefix)
+    if cause or not folder.is_dir():
         shutil.rmtree(prefix)
-        lines = [line.removeprefix("npm error").strip() for line in done.stderr.splitlines()]
-        cause = " ".join(list(filter(None, lines))[:2])
-        raise InputError(f"npm could not install {specs[0]}: {cause}")
+        raise InputError(f"npm could not install {specs[0]}: {cause or 'it installed nothing'}")
+
+
+def _failure_of(command: list[str], cwd: Path) -> str | None:
+    try:
+        done = subprocess.run(
+            command,
+            cwd=cwd,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+    except OSError as error:
+        return f"{command[0]}: {error.strerror}"
+    if not done.returncode:
+        return None
+    lines = [line.removeprefix("npm error").strip() for line in done.stderr.splitlines()]
+    return " ".join(list(filter(None, lines))[:2]) or f"it exited with code {done.returncode}"
 
 
 def _read_json(path: Path) -> dict[str, Any]:

@@ -2,9 +2,8 @@
 
 from assay.contract.observations import State
 from assay.contract.world import Agent
-from assay.errors import Contradicted, ControlFailed, TargetFailed
 from assay.stage import Bench, Stage
-from assay.stage.artifacts import Placeholders
+from assay.targets import cause_of
 
 
 def preflight(bench: Bench) -> str | None:
@@ -14,16 +13,8 @@ def preflight(bench: Bench) -> str | None:
     with Stage(bench) as stage:
         try:
             _delegate_once(stage)
-        except (
-            Contradicted,
-            ControlFailed,
-            TargetFailed,
-            OSError,
-            LookupError,
-            TypeError,
-        ) as error:
-            cause = f"the target could not do one plain delegation: {error}"
-            return Placeholders(bench.build, stage.sandbox.root).apply(cause)
+        except Exception as error:
+            return f"the target could not do one plain delegation: {cause_of(error, stage)}"
     return None
 
 

@@ -1,0 +1,134 @@
+"""Bad input gets one clear message and exit 2, and leaves nothing behind."""
+
+import json
+import shutil
+
+import pytest
+
+from assay.drivers import npm
+from assay.errors import InputError
+
+
+def assert_refused(cli, done, cause):
+    lines = [line for line in done.stderr.splitlines() if not line.startswith("Installing ")]
+    assert (done.returncode, done.stdout, len(lines)) == (2, "", 1), done.stdout + done.stderr
+    assert lines[0].startswith("assay: ")
+    assert cause in lines[0]
+    assert [*cli.folder.iterdir(), *cli.temp.iterdir()] == []
+    assert [path for path in cli.cache.glob("*") if path.suffix != ".lock"] == []
+
+
+@pytest.fixture
+def bare_path(tmp_path):
+    """A PATH that has Git alone."""
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / "git").symlink_to(shutil.which("git"))
+    return str(tmp_path / "bin")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--rows R03,Z99", "unknown row 'Z99'"),
+        ("--rows ,", "names no row"),
+        ("--target nobody", "unknown target 'nobody'"),
+        ("--target reference@9.9.9", "unknown version '9.9.9'"),
+        ("--target omp@latest", "unknown version 'latest'"),
+        ("--target omp", "npm is needed"),
+        ("--command ./gone", "--command ./gone: no such file"),
+        ("--command ../plain.toml", "not executable"),
+        ("--extension gone", "--extension gone: no such folder"),
+        ("--scope ../broken.toml", "broken.toml: not valid TOML"),
+        ("--expect ../broken.toml", "broken.toml: not valid TOML"),
+        ("--expect ../plain.toml", "unknown field `colour`"),
+    ],
+)
+def test_a_bad_argument(cli, tmp_path, bare_path, arguments, cause):
+    (tmp_path / "broken.toml").write_text("[[failure\n")
+    (tmp_path / "plain.toml").write_text("colour = 1\n")
+
+    assert_refused(cli, cli("run", *arguments.split(), PATH=bare_path), cause)
+
+
+def test_missing_git(cli):
+    assert_refused(cli, cli("run", PATH=str(cli.temp)), "git is needed")
+
+
+def test_patience_that_is_no_number(cli):
+    assert_refused(cli, cli("run", ASSAY_PATIENCE="soon"), "ASSAY_PATIENCE must be")
+
+
+def test_a_version_that_npm_does_not_know(cli, bare_path, write_script):
+    write_script(
+        "bin/npm",
+        "echo 'npm error code ETARGET\nnpm error notarget No matching version' >&2; exit 1",
+    )
+
+    done = cli("run", "--target", "omp@99.0.0", PATH=bare_path)
+
+    assert_refused(cli, done, "pi-coding-agent@99.0.0: code ETARGET notarget No matching version")
+
+
+@pytest.fixture
+def cache(tmp_path, bare_path, monkeypatch):
+    monkeypatch.setenv("ASSAY_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("PATH", bare_path)
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def installs(tmp_path, write_script):
+    """An npm that installs the package `tiny`, and a function that gives each call's arguments."""
+    log = tmp_path / "npm.log"
+    lock = json.dumps({"packages": {"node_modules/tiny": {"integrity": "sha512-tiny"}}})
+    write_script(
+        "bin/npm",
+        f"""echo "$@" >> '{log}'
+        command -p mkdir -p node_modules/tiny
+        echo code > node_modules/tiny/index.js
+        echo '{lock}' > package-lock.json""",
+    )
+    return lambda: log.read_text().splitlines()
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [("#!/bin/sh\nexit 9", "exited with code 9"), ("#!/bin/sh", "nothing"), ("\0", "format error")],
+)
+def test_a_broken_npm(cache, write_script, script, cause):
+    write_script("bin/npm", "").write_text(script)
+
+    with pytest.raises(InputError, match=f"npm could not install tiny@1.0.0: .*{cause}"):
+        npm.install("tiny", "1.0.0")
+
+    assert not (cache / "tiny-1.0.0").exists()
+
+
+def test_a_cache_that_is_no_folder(cache, installs):
+    cache.touch()
+
+    with pytest.raises(InputError, match="ASSAY_CACHE"):
+        npm.install("tiny", "1.0.0")
+
+
+def test_a_package_is_installed_once_without_its_scripts(cache, installs):
+    integrities = [npm.install("tiny", "1.0.0").integrity for _ in range(2)]
+
+    (call,) = installs()
+    assert "--ignore-scripts" in call
+    assert integrities == ["sha512-tiny"] * 2
+
+
+def test_an_edited_package_loses_its_integrity(cache, installs):
+    (npm.install("tiny", "1.0.0").folder / "index.js").write_text("edited")
+
+    assert npm.install("tiny", "1.0.0").integrity is None
+
+
+@pytest.mark.parametrize("lost", ["installed.sha256", "package-lock.json", "node_modules"])
+def test_an_unfinished_or_damaged_install_is_done_again(cache, installs, lost):
+    npm.install("tiny", "1.0.0")
+    (cache / "tiny-1.0.0" / lost).rename(cache / "elsewhere")
+
+    assert npm.install("tiny", "1.0.0").integrity == "sha512-tiny"
+    assert len(installs()) == 2
