@@ -1,5 +1,6 @@
 """Streamed Chat Completions."""
 
+import contextlib
 import json
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,9 @@ from typing import Any
 import httpx
 import msgspec
 
+from deputy.config.models import CHAT_COMPLETIONS, Model, Provider
 from deputy.errors import DeputyError
+from deputy.keys import Keys
 from deputy.messages import AssistantMessage, Message, Text, ToolCall, ToolResult, Usage
 from deputy.routing import Route
 
@@ -22,6 +25,7 @@ class ProviderError(DeputyError):
 
 @dataclass(frozen=True)
 class Request:
+    model: Model
     route: Route
     system_prompt: str
     messages: Sequence[Message]
@@ -61,40 +65,73 @@ class _Chunk(msgspec.Struct):
 
 
 class Client:
-    def __init__(self) -> None:
-        # The supervisor limits how many children run; a second limit here would only hide that.
-        self._http = httpx.AsyncClient(timeout=TIMEOUT, limits=httpx.Limits(max_connections=None))
+    """Everything that goes to a provider goes through here, past `guard`."""
+
+    def __init__(self, guard: Callable[[str, Provider], None]) -> None:
+        self._guard = guard
+        self._keys = Keys()
+        self._clients: dict[bool, httpx.AsyncClient] = {}
 
     async def close(self) -> None:
-        await self._http.aclose()
+        for client in self._clients.values():
+            await client.aclose()
+
+    async def get(self, name: str, provider: Provider, path: str) -> bytes:
+        async with self._send(name, provider, "GET", path) as response:
+            return await response.aread()
 
     async def complete(self, request: Request, on_text: Callable[[str], None]) -> AssistantMessage:
-        model = request.route.model
-        url = f"{model.provider.base_url.rstrip('/')}/chat/completions"
-        key = model.provider.api_key
-        headers = {"authorization": f"Bearer {key}"} if key else {}
+        model = request.model
+        if model.entry.api not in (None, CHAT_COMPLETIONS):
+            raise DeputyError(f"{model.name} speaks {model.entry.api}, which deputy does not.")
+        name, body = model.provider_name, _body(request)
+        async with self._send(name, model.provider, "POST", "chat/completions", body) as response:
+            content, usage = await _assemble(_chunks(response), on_text)
+        return AssistantMessage(content, name, model.entry.id, usage)
+
+    @contextlib.asynccontextmanager
+    async def _send(
+        self, name: str, provider: Provider, method: str, path: str, body: object = None
+    ) -> AsyncIterator[httpx.Response]:
+        self._guard(name, provider)
+        headers = await self._keys.headers_for(name, provider)
+        url = f"{provider.base_url.rstrip('/')}/{path}"
         try:
-            async with self._http.stream("POST", url, json=_body(request), headers=headers) as http:
-                if not http.is_success:
-                    await http.aread()
-                    raise ProviderError(f"HTTP {http.status_code}: {http.text[:1000]}")
-                content, usage = await _assemble(_chunks(http), on_text)
-        except (httpx.HTTPError, msgspec.DecodeError, ProviderError) as error:
-            raise ProviderError(f"{model.name}: {str(error) or type(error).__name__}") from error
-        return AssistantMessage(content, model.provider_name, model.entry.id, usage)
+            async with self._http(provider).stream(
+                method, url, json=body, headers=headers
+            ) as reply:
+                if not reply.is_success:
+                    await reply.aread()
+                    raise ProviderError(f"HTTP {reply.status_code}: {reply.text[:1000]}")
+                yield reply
+        except (httpx.HTTPError, httpx.InvalidURL, msgspec.DecodeError, ProviderError) as error:
+            raise ProviderError(f"{name}: {str(error) or type(error).__name__}") from error
+
+    def _http(self, provider: Provider) -> httpx.AsyncClient:
+        local = provider.is_local
+        if local not in self._clients:
+            # What is meant for this machine must not leave it through a proxy.
+            # The supervisor limits how many children run, so connections need no limit.
+            self._clients[local] = httpx.AsyncClient(
+                timeout=TIMEOUT, trust_env=not local, limits=httpx.Limits(max_connections=None)
+            )
+        return self._clients[local]
 
 
 def _body(request: Request) -> dict[str, Any]:
-    route = request.route
+    route, entry = request.route, request.model.entry
     system = {"role": "system", "content": request.system_prompt}
+    tools = [] if entry.supports_tools is False else request.tools
     body = {
-        "model": route.model.entry.id,
+        "model": entry.id,
         "messages": [system, *map(_on_the_wire, request.messages)],
-        "tools": [{"type": "function", "function": tool} for tool in request.tools],
+        "tools": [{"type": "function", "function": tool} for tool in tools],
         "stream": True,
         "stream_options": {"include_usage": True},
-        "max_completion_tokens": route.model.entry.max_tokens,
+        "max_completion_tokens": entry.max_tokens,
         "reasoning_effort": route.effort,
+        "service_tier": route.tier_on_the_wire,
+        "provider": route.upstream and {"only": [route.upstream]},
     }
     return {key: value for key, value in body.items() if value}
 

@@ -1,53 +1,100 @@
-"""Python extensions: a folder whose extension.py defines `register(api)`."""
+"""Python extensions: a package's extension.py defines `register(api)`."""
 
 import inspect
 import runpy
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from deputy.config.models import Provider
 from deputy.errors import DeputyError
+from deputy.tools import Output, Tool
 
 if TYPE_CHECKING:
     from deputy.session import Session
 
 Event = dict[str, Any]
 Handler = Callable[[Event, "Session"], Any]
+Plugin = Callable[["Extensions"], None]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    description: str
+    #: Takes the session and the rest of the line, and returns text for the user, or None.
+    run: Callable[["Session", str], Any]
+    source: str = "builtin"
+
+
+async def awaited(value: Any) -> Any:
+    """Lets extensions write plain functions or async ones."""
+    return await value if inspect.isawaitable(value) else value
 
 
 class Extensions:
-    """The `api` that an extension's `register` receives."""
+    """The `api` that `register` receives. Registering runs nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, plugins: Iterable[Plugin], packages: Iterable[Path]) -> None:
+        self.tools: dict[str, Tool] = {}
+        self.commands: dict[str, Command] = {}
         self._hooks: defaultdict[str, list[Handler]] = defaultdict(list)
         self._observers: list[Handler] = []
+        self._guards: list[Callable[[str, Provider], None]] = []
+        self._origin = "builtin"
+        for plugin in plugins:
+            plugin(self)
+        for package in packages:
+            self._load(package)
 
     def on(self, hook: str, handler: Handler) -> None:
-        """Runs `handler(event, session)` at a hook. The session waits for it, if it is async."""
+        """Runs `handler(event, session)` at a hook, and waits for it. DeputyError refuses."""
         self._hooks[hook].append(handler)
 
     def observe(self, observer: Handler) -> None:
         """Shows `observer(event, session)` each event of every session, as it happens."""
         self._observers.append(observer)
 
-    def load(self, folder: Path) -> None:
-        if not folder.is_dir():
-            raise DeputyError(f"{folder}: no such extension folder")
-        path = folder / "extension.py"
-        # A package may bring agents alone.
-        if not path.exists():
-            return
-        try:
-            runpy.run_path(str(path))["register"](self)
-        except Exception as error:
-            raise DeputyError(f"{path}: could not be loaded: {error!r}") from error
+    def guard(self, guard: Callable[[str, Provider], None]) -> None:
+        """Asks `guard(name, provider)` before anything is sent. DeputyError refuses."""
+        self._guards.append(guard)
+
+    def tool(
+        self, name: str, description: str, parameters: dict[str, Any], run: Callable[..., Any]
+    ) -> None:
+        """Offers the model `run(session, arguments)`, which returns text."""
+
+        async def call(session: "Session", arguments: Any) -> Output:
+            return Output(str(await awaited(run(session, arguments))))
+
+        self.tools[name] = Tool(name, description, parameters, call, self._origin)
+
+    def command(self, name: str, description: str, run: Callable[["Session", str], Any]) -> None:
+        source = "builtin" if self._origin == "builtin" else "extension"
+        self.commands[name] = Command(name, description, run, source)
 
     async def fire(self, hook: str, session: "Session", **event: Any) -> None:
         for handler in self._hooks[hook]:
-            if inspect.isawaitable(pending := handler(event, session)):
-                await pending
+            await awaited(handler(event, session))
 
     def publish(self, event: Event, session: "Session") -> None:
         for observer in self._observers:
             observer(event, session)
+
+    def check(self, name: str, provider: Provider) -> None:
+        for guard in self._guards:
+            guard(name, provider)
+
+    def _load(self, package: Path) -> None:
+        if not package.is_dir():
+            raise DeputyError(f"{package}: no such package folder")
+        path = package / "extension.py"
+        # A package may bring only agents and skills.
+        if path.exists():
+            self._origin = str(path)
+            try:
+                runpy.run_path(str(path))["register"](self)
+            except Exception as error:
+                raise DeputyError(f"{path}: could not be loaded: {error!r}") from error

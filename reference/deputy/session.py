@@ -1,6 +1,7 @@
 """The agent loop, which the main agent and every child share."""
 
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,12 +26,14 @@ class Session:
         self.name = name
         self.route = route
         self.cwd: Path = runtime.sources.cwd
-        self.system_prompt = f"{prompt}\n\nWorking directory: {self.cwd}"
+        self.prompt = prompt
         self.transcript = transcript
         self.tools: dict[str, Tool] = {}
-        self.messages: list[Message] = []
+        self.messages: list[Message] = transcript.messages()
         #: Messages that wait for the model's next request.
         self.inbox: deque[Message] = deque()
+        #: Called after each reply and its calls, unless those end the turn.
+        self.after_step: list[Callable[[], None]] = []
 
     @property
     def is_main(self) -> bool:
@@ -50,16 +53,23 @@ class Session:
         """Saves an extension's data in the transcript. The model never sees it."""
         self.transcript.append("custom", customType=name, data=data)
 
+    def switch(self, route: Route, reason: str) -> None:
+        self.route = route
+        self.transcript.append("model_change", model=route.model, reason=reason, route=route)
+        self.emit("model_change", model=route.model, reason=reason)
+
     async def run(self) -> None:
         """Goes on until the model has no more to do, or a tool ends the turn."""
+        await self.runtime.extensions.fire("agent_start", self)
         while True:
             while self.inbox:
                 self._record(self.inbox.popleft())
             reply = await self._ask_model()
-            if await self._run_calls(reply.tool_calls):
+            self._record(reply)
+            if await self._run_calls(reply.tool_calls) or not (reply.tool_calls or self.inbox):
                 return
-            if not reply.tool_calls and not self.inbox:
-                return
+            for callback in list(self.after_step):
+                callback()
 
     def _record(self, message: Message) -> None:
         self.messages.append(message)
@@ -67,13 +77,24 @@ class Session:
         self.emit("message_end", message=message)
 
     async def _ask_model(self) -> AssistantMessage:
+        while True:
+            try:
+                return await self.runtime.client.complete(
+                    self._request(), lambda text: self.emit("message_update", delta=text)
+                )
+            except DeputyError as error:
+                if not self.route.fallbacks:
+                    raise
+                self.switch(self.route.after_failure(), f"fallback after: {error}")
+
+    def _request(self) -> Request:
+        # Looked up each time, since its provider may have been disabled in the meantime.
+        model = self.runtime.config.models.get(self.route.model)
+        if model is None:
+            raise DeputyError(f"No model of an enabled provider matches {self.route.model}.")
+        prompt = f"{self.prompt}\n\nWorking directory: {self.cwd}"
         tools = [tool.definition for tool in self.tools.values()]
-        request = Request(self.route, self.system_prompt, self.messages, tools)
-        reply = await self.runtime.client.complete(
-            request, lambda text: self.emit("message_update", delta=text)
-        )
-        self._record(reply)
-        return reply
+        return Request(model, self.route, prompt, self.messages, tools)
 
     async def _run_calls(self, calls: list[ToolCall]) -> bool:
         """Runs the calls in order, and says whether one of them ended the turn."""

@@ -1,34 +1,101 @@
 """A saved conversation: one JSON entry a line, each naming the entry before it."""
 
+import hashlib
+import os
 import uuid
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 
+from deputy.errors import DeputyError
+from deputy.messages import AssistantMessage, Message, Text, ToolResult
+
 FORMAT_VERSION = 1
+INTERRUPTED = "The process ended during this call. It may or may not have taken effect."
+
+Entry = dict[str, Any]
+
+
+def sessions_folder(user_dir: Path, cwd: Path) -> Path:
+    return user_dir / "sessions" / f"{cwd.name}-{hashlib.sha256(bytes(cwd)).hexdigest()[:8]}"
 
 
 class Transcript:
-    def __init__(self, path: Path, cwd: Path) -> None:
+    def __init__(self, path: Path) -> None:
+        """Opens the file, or starts it."""
         self.path = path
-        self._last_id: str | None = None
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        self.append("session", version=FORMAT_VERSION, cwd=str(cwd))
+        self.entries = _read(path) if path.exists() else {}
+        #: The latest entry of the current branch.
+        self.leaf = next(reversed(self.entries), None)
+        if not self.entries:
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            self.append("session", version=FORMAT_VERSION)
 
     @classmethod
-    def create(cls, folder: Path, cwd: Path) -> "Transcript":
-        name = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}_{uuid.uuid4().hex[:8]}.jsonl"
-        return cls(folder / name, cwd)
+    def create(cls, folder: Path) -> Self:
+        return cls(folder / f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}_{uuid.uuid4().hex[:8]}.jsonl")
 
-    def child_path(self, child_id: str) -> Path:
-        return self.path.with_suffix("") / f"{child_id}.jsonl"
+    @property
+    def folder(self) -> Path:
+        """Where this session's children keep their files."""
+        return self.path.with_suffix("")
 
     def append(self, kind: str, **fields: Any) -> None:
-        entry_id = uuid.uuid4().hex[:12]
-        head = {"type": kind, "id": entry_id, "parentId": self._last_id}
-        line = msgspec.json.encode(head | {"timestamp": datetime.now(UTC)} | fields)
+        head = {"type": kind, "id": uuid.uuid4().hex[:12], "parentId": self.leaf}
+        self._write(msgspec.to_builtins(head | {"timestamp": datetime.now(UTC)} | fields))
+
+    def branch(self, kind: str | None = None) -> list[Entry]:
+        """The entries that lead to the leaf, oldest first."""
+        entries, entry_id = [], self.leaf
+        while entry_id:
+            entries.append(self.entries[entry_id])
+            entry_id = entries[-1]["parentId"]
+        return [entry for entry in reversed(entries) if kind in (None, entry["type"])]
+
+    def notes(self, name: str) -> list[Any]:
+        return [entry["data"] for entry in self.branch("custom") if entry["customType"] == name]
+
+    def fork(self, before: str) -> Self:
+        """A new session that holds this branch up to an entry."""
+        branch = self.branch()
+        ids = [entry["id"] for entry in branch]
+        if before not in ids:
+            raise DeputyError(f"This branch has no entry {before}.")
+        fork = self.create(self.path.parent)
+        for entry in branch[1 : ids.index(before)]:
+            fork._write(entry | {"parentId": fork.leaf})
+        return fork
+
+    def messages(self) -> list[Message]:
+        saved = msgspec.convert([each["message"] for each in self.branch("message")], list[Message])
+        answered = {each.tool_call_id for each in saved if isinstance(each, ToolResult)}
+        messages: list[Message] = []
+        for message in saved:
+            messages.append(message)
+            # A call is never run again, and never hidden: the model must know of the doubt.
+            for call in message.tool_calls if isinstance(message, AssistantMessage) else ():
+                if call.id not in answered:
+                    messages.append(ToolResult((Text(INTERRUPTED),), call.id, call.name, True))
+        return messages
+
+    def _write(self, entry: Entry) -> None:
         with self.path.open("ab") as file:
-            file.write(line + b"\n")
-        self._last_id = entry_id
+            file.write(msgspec.json.encode(entry) + b"\n")
+        self.entries[entry["id"]] = entry
+        self.leaf = entry["id"]
+
+
+def _read(path: Path) -> dict[str, Entry]:
+    whole, newline, torn = path.read_bytes().rpartition(b"\n")
+    try:
+        entries = {each["id"]: each for each in map(msgspec.json.decode, whole.splitlines())}
+    except (msgspec.DecodeError, KeyError, TypeError) as error:
+        raise DeputyError(f"{path}: is not a saved session: {error}") from error
+    if any(entry.get("version", 0) > FORMAT_VERSION for entry in entries.values()):
+        raise DeputyError(f"{path}: was saved by a later version of deputy")
+    if torn:
+        # A kill cut the last entry short. The next one must start on a line of its own.
+        os.truncate(path, len(whole + newline))
+    return entries

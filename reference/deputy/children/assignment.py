@@ -1,5 +1,6 @@
 """Admission: what a request for a child must pass before anything starts."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -10,6 +11,8 @@ from deputy.config.agents import Agent
 from deputy.errors import DeputyError
 from deputy.routing import CoarseEffort
 
+# A name becomes a file name.
+Name = Annotated[str, Meta(pattern="^[A-Za-z0-9_-]{1,48}$")]
 SchemaMode = Literal["permissive", "strict"]
 
 
@@ -17,8 +20,7 @@ class Item(msgspec.Struct, frozen=True, rename="camel"):
     """One child, as the model asks for it. Other fields, such as `model`, are dropped."""
 
     task: Annotated[str, Meta(min_length=1, description="The whole assignment.")]
-    # The name becomes a file name.
-    name: Annotated[str, Meta(pattern="^[A-Za-z0-9_-]{1,48}$")] | None = None
+    name: Name | None = None
     agent: str = "task"
     output_schema: dict[str, Any] | None = None
     schema_mode: SchemaMode = "permissive"
@@ -33,12 +35,16 @@ class Assignment(msgspec.Struct, frozen=True, rename="camel"):
     schema: dict[str, Any] | None
     schema_mode: SchemaMode
     effort: CoarseEffort | None
+    #: Vibe workers borrow an agent's model override, but not its service tier.
+    use_tier_override: bool = True
 
 
-def admit(config: Config, item: Item, context: str) -> Assignment:
-    agent = config.agents.get(item.agent)
+def admit(config: Config, agents: Mapping[str, Agent], item: Item, context: str) -> Assignment:
+    agent = agents.get(item.agent)
     if agent is None:
-        raise DeputyError(f'Unknown agent "{item.agent}". Available: {", ".join(config.agents)}')
+        raise DeputyError(f'Unknown agent "{item.agent}". Available: {", ".join(agents)}')
+    if agent.name in config.settings.task.disabled_agents:
+        raise DeputyError(f'Agent "{agent.name}" is disabled in the settings.')
     schema = agent.output if item.output_schema is None else item.output_schema
     if schema is not None:
         _check_schema(schema)

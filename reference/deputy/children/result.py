@@ -40,6 +40,7 @@ class Result(Outcome, frozen=True, kw_only=True):
     requests: int
     usage: Usage
     resolved_model: str | None
+    resolved_model_is_fallback: bool
     model_role: str | None
 
     def for_the_model(self) -> str:
@@ -47,4 +48,6 @@ class Result(Outcome, frozen=True, kw_only=True):
         # Escaped, so that a child's words cannot close the element and pose as the runtime.
         body = html.escape("\n".join(filter(None, [self.error, self.output])), quote=False)
         head = f'id="{self.id}" agent="{html.escape(self.agent)}" status="{status}"'
+        if self.resolved_model_is_fallback:
+            head += f' fallback="{html.escape(self.resolved_model or "")}"'
         return f"<task-result {head}>\n{body}\n</task-result>"

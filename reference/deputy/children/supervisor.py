@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,8 +12,8 @@ import msgspec
 from deputy.children.assignment import Assignment
 from deputy.children.result import Outcome, Result
 from deputy.config.settings import Settings
-from deputy.errors import describe
-from deputy.messages import Usage
+from deputy.errors import DeputyError, describe
+from deputy.messages import Message, Usage
 from deputy.session import MAIN, Session
 
 
@@ -21,6 +22,8 @@ class Child:
     id: str
     assignment: Assignment
     background: bool
+    #: Messages that it has not read yet. It outlasts any one session.
+    inbox: deque[Message] = field(default_factory=deque)
     started: bool = False
     session: Session | None = None
     result: Result | None = None
@@ -51,7 +54,7 @@ class Supervisor:
         on_change: Callable[[Child], None],
     ) -> None:
         self.children: dict[str, Child] = {}
-        self._settings = settings
+        self.settings = settings
         self._work = work
         self._on_change = on_change
         self._slots = asyncio.Semaphore(settings.task.max_concurrency)
@@ -62,16 +65,32 @@ class Supervisor:
         return [child for child in self.children.values() if not child.result]
 
     def start(self, assignment: Assignment, background: bool) -> Child:
-        jobs = sum(child.background for child in self.unsettled)
         child = Child(self._unused_id(assignment.name), assignment, background)
         self.children[child.id] = child
-        if background and jobs >= self._settings.background.max_jobs:
+        self._launch(child)
+        return child
+
+    def send(self, child: Child, message: Message) -> None:
+        """Steers a child that is at work, and revives one that has finished."""
+        if child.status == "aborted":
+            raise DeputyError(f"{child.id} was stopped, and cannot be revived.")
+        child.inbox.append(message)
+        if child.result:
+            self._revive(child)
+
+    def _revive(self, child: Child) -> None:
+        child.result, child.started, child.background = None, False, True
+        child.settled = asyncio.Event()
+        self._launch(child)
+
+    def _launch(self, child: Child) -> None:
+        jobs = sum(each.background for each in self.unsettled)
+        if child.background and jobs > self.settings.background.max_jobs:
             self._settle(child, Outcome("error", error="No job slot is free (async.maxJobs)."))
-            return child
+            return
         task = self._tasks[child.id] = asyncio.create_task(self._supervise(child))
         # A callback, because a task that is cancelled before its first step runs no code at all.
         task.add_done_callback(partial(self._task_ended, child))
-        return child
 
     def cancel(self, child: Child) -> None:
         task = self._tasks.get(child.id)
@@ -96,7 +115,7 @@ class Supervisor:
         return next(each for each in candidates if each.lower() not in taken)
 
     async def _supervise(self, child: Child) -> Outcome:
-        limit_ms = self._settings.task.max_runtime_ms
+        limit_ms = self.settings.task.max_runtime_ms
         async with self._slots:
             child.started = True
             self._on_change(child)
@@ -128,8 +147,11 @@ class Supervisor:
             aborted=outcome.status == "aborted",
             requests=len(replies),
             usage=sum((reply.usage for reply in replies), Usage()),
-            resolved_model=session.route.model.name if session else None,
+            resolved_model=session.route.model if session else None,
+            resolved_model_is_fallback=bool(session and session.route.is_fallback),
             model_role=session.route.role if session else None,
         )
+        if session:
+            session.transcript.append("result", result=child.result)
         child.settled.set()
         self._on_change(child)

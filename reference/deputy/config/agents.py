@@ -1,8 +1,9 @@
-"""Agents: Markdown files with a YAML header, whose body is the role prompt."""
+"""Agents and skills: Markdown files with a YAML header, whose body is a prompt."""
 
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -10,33 +11,57 @@ from deputy.config.files import convert, read_frontmatter
 from deputy.config.settings import Selector
 from deputy.errors import DeputyError
 
-BUNDLED_AGENTS = Path(__file__).parent.parent / "agents"
 
-
-class Agent(msgspec.Struct, frozen=True, rename="camel"):
-    """Unknown header keys are allowed, because agent files are shared between runtimes."""
+class Document(msgspec.Struct, frozen=True, rename="camel"):
+    """Unknown header keys are allowed, because these files are shared between runtimes."""
 
     name: str
     description: str
     prompt: str
     source: str
+    path: str
+
+
+class Agent(Document, frozen=True):
     model: Selector = ()
+    thinking_level: str | None = None
+    #: A list, or one comma list.
+    autoload_skills: Selector = ()
+    #: True, or the selector of the model to use.
+    prewalk: bool | str = False
+    advisor: bool | str = False
     blocking: bool = False
     output: dict[str, Any] | None = None
 
 
-def load_agents(
-    folders: Iterable[tuple[str, Path]], warn: Callable[[str], None]
-) -> dict[str, Agent]:
-    """Loads (source, folder) pairs. The first agent of each exact name wins."""
-    agents: dict[str, Agent] = {}
-    for source, folder in folders:
-        for path in sorted(folder.glob("*.[mM][dD]")):
+D = TypeVar("D", bound=Document)
+
+
+def load_documents(
+    shape: type[D], pattern: str, roots: Iterable[tuple[str, Path]], warn: Callable[[str], None]
+) -> dict[str, D]:
+    """Loads from (source, folder) pairs. The first document of each exact name wins."""
+    documents: dict[str, D] = {}
+    for source, root in roots:
+        for path in sorted(root.glob(pattern)):
             try:
-                header, prompt = read_frontmatter(path)
-                agent = convert(header | {"prompt": prompt, "source": source}, Agent, path)
+                document = _read(shape, path, source)
             except DeputyError as error:
-                warn(f"skipped the agent {error}")
+                warn(f"skipped {error}")
             else:
-                agents.setdefault(agent.name, agent)
-    return agents
+                documents.setdefault(document.name, document)
+    return documents
+
+
+def _read(shape: type[D], path: Path, source: str) -> D:
+    header, prompt = read_frontmatter(path)
+    # `thinking-level` is as common a spelling as `thinkingLevel`; an empty key means no value.
+    fields = {
+        re.sub(r"-(\w)", lambda match: match[1].upper(), key): value
+        for key, value in header.items()
+        if value is not None
+    }
+    # YAML reads a bare `off` as false.
+    if fields.get("thinkingLevel") is False:
+        fields["thinkingLevel"] = "off"
+    return convert(fields | {"prompt": prompt, "source": source, "path": str(path)}, shape, path)

@@ -1,14 +1,18 @@
 """The providers and models of models.toml."""
 
+import ipaddress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 from msgspec import Meta, field
 
 from deputy.config.files import Section, convert, read_toml
+from deputy.config.settings import Effort
 
-Effort = Literal["minimal", "low", "medium", "high", "xhigh", "max"]
+CHAT_COMPLETIONS = "openai-completions"
 
 
 class Thinking(Section, frozen=True):
@@ -16,20 +20,44 @@ class Thinking(Section, frozen=True):
 
 
 class ModelEntry(Section, frozen=True):
+    """None means that nobody has said."""
+
     id: str
+    api: str | None = None
     context_window: int | None = None
     max_tokens: int | None = None
+    input: tuple[str, ...] | None = None
+    supports_tools: bool | None = None
     thinking: Thinking = field(default_factory=Thinking)
 
 
+class Discovery(Section, frozen=True):
+    type: Literal["openai-models-list", "proxy"]
+
+
 class Provider(Section, frozen=True):
-    base_url: Annotated[str, Meta(pattern="^https?://")]
+    base_url: Annotated[str, Meta(pattern="^https?://[^/]")]
+    #: The key itself, `$VARIABLE` or `!command`.
     api_key: str | None = None
+    auth: Literal["apiKey", "none"] = "apiKey"
+    headers: dict[str, str] = field(default_factory=dict)
+    discovery: Discovery | None = None
     models: tuple[ModelEntry, ...] = ()
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.base_url).hostname or ""
+
+    @property
+    def is_local(self) -> bool:
+        try:
+            return ipaddress.ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host == "localhost"
 
 
 class ModelsFile(Section, frozen=True):
-    providers: dict[str, Provider] = field(default_factory=dict)
+    providers: dict[Annotated[str, Meta(pattern="^[^/]+$")], Provider] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -43,10 +71,18 @@ class Model:
         return f"{self.provider_name}/{self.entry.id}"
 
 
-def load_models(path: Path) -> tuple[Model, ...]:
-    providers = convert(read_toml(path), ModelsFile, path).providers if path.exists() else {}
-    return tuple(
-        Model(name, provider, entry)
-        for name, provider in providers.items()
-        for entry in provider.models
-    )
+Listings = Mapping[str, Sequence[ModelEntry]]
+
+
+def load_providers(path: Path) -> dict[str, Provider]:
+    return convert(read_toml(path), ModelsFile, path).providers if path.exists() else {}
+
+
+def models_of(providers: Mapping[str, Provider], listings: Listings) -> dict[str, Model]:
+    """Every model by name. What the user wrote about one beats what its gateway lists."""
+    models: dict[str, Model] = {}
+    for name, provider in providers.items():
+        for entry in (*provider.models, *listings.get(name, ())):
+            model = Model(name, provider, entry)
+            models.setdefault(model.name, model)
+    return models

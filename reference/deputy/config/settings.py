@@ -1,7 +1,7 @@
 """Settings, and how their layers combine."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
@@ -9,16 +9,25 @@ from deputy.config.files import Section, convert
 
 #: One selector, a comma list of them, or an array of either.
 Selector = str | tuple[str, ...]
+Effort = Literal["minimal", "low", "medium", "high", "xhigh", "max"]
+Tier = Literal["none", "auto", "default", "flex", "scale", "priority"]
+ChildTier = Literal["inherit", Tier]
 Positive = Annotated[int, Meta(ge=1)]
 
 
 class TaskSettings(Section, frozen=True):
     batch: bool = True
     enable_effort: bool = False
+    max_effort: Effort = "max"
     max_concurrency: Positive = 32
     #: 0 means no limit.
     max_runtime_ms: Annotated[int, Meta(ge=0)] = 0
+    disabled_agents: tuple[str, ...] = ()
     agent_model_overrides: dict[str, Selector] = field(default_factory=dict)
+    agent_service_tier_overrides: dict[str, ChildTier] = field(default_factory=dict)
+    #: "on", "off" or a selector, by agent.
+    agent_prewalk: dict[str, str] = field(default_factory=dict)
+    agent_advisor: dict[str, str] = field(default_factory=dict)
 
 
 class AsyncSettings(Section, frozen=True):
@@ -26,14 +35,44 @@ class AsyncSettings(Section, frozen=True):
     max_jobs: Positive = 256
 
 
+class RetrySettings(Section, frozen=True):
+    model_fallback: bool = True
+    fallback_chains: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+class TierSettings(Section, frozen=True):
+    openai: Tier = "none"
+    subagent: ChildTier = "inherit"
+
+
+class SkillSettings(Section, frozen=True):
+    ignored_skills: tuple[str, ...] = ()
+
+
+class RoleTag(Section, frozen=True):
+    name: str
+
+
 class WorkflowSettings(Section, frozen=True):
     enabled: bool = False
+    strict: bool = False
+    local_only: bool = False
+    approved_providers: tuple[str, ...] | None = None
 
 
 class Settings(Section, frozen=True):
     model_roles: dict[str, Selector] = field(default_factory=dict)
+    model_role_storage: Literal["global", "project"] = "global"
+    model_tags: dict[str, RoleTag] = field(default_factory=dict)
+    cycle_order: tuple[str, ...] = ("smol", "default", "slow")
+    enabled_models: tuple[str, ...] = ()
+    disabled_providers: tuple[str, ...] = ()
+    packages: tuple[str, ...] = ()
     task: TaskSettings = field(default_factory=TaskSettings)
     background: AsyncSettings = field(default_factory=AsyncSettings, name="async")
+    retry: RetrySettings = field(default_factory=RetrySettings)
+    tier: TierSettings = field(default_factory=TierSettings)
+    skills: SkillSettings = field(default_factory=SkillSettings)
     workflow: WorkflowSettings = field(default_factory=WorkflowSettings)
 
 

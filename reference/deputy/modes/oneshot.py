@@ -2,19 +2,25 @@
 
 import sys
 
-from deputy.modes import printable, write_main_event
+from deputy.extensions import Event
+from deputy.modes import write_events
 from deputy.runtime import Runtime
+from deputy.session import Session
+from deputy.text import printable
 
 
 async def run(runtime: Runtime, prompt: str, as_json: bool) -> int:
-    if as_json:
-        runtime.extensions.observe(write_main_event)
+    runtime.plugins.append(write_events if as_json else lambda api: api.observe(_print_answer))
     async with runtime:
-        runtime.prompt(prompt)
+        await runtime.prompt(prompt)
         await runtime.finish()
     if runtime.error:
         print(f"deputy: {printable(runtime.error)}", file=sys.stderr)
-        return 1
-    if not as_json:
-        print(printable(runtime.main.replies[-1].text))
-    return 0
+    return 1 if runtime.error else 0
+
+
+def _print_answer(event: Event, session: Session) -> None:
+    if event["type"] == "command_output":
+        print(printable(event["text"]))
+    elif event["type"] == "agent_end" and event["isTerminal"] and not event["error"]:
+        print(printable(session.replies[-1].text))

@@ -8,8 +8,9 @@ from typing import Any
 
 import msgspec
 
+from deputy import commands
 from deputy.errors import DeputyError
-from deputy.modes import write_frame, write_main_event
+from deputy.modes import write_events, write_frame
 from deputy.routing import route_main
 from deputy.runtime import Runtime
 
@@ -20,12 +21,13 @@ class Command(msgspec.Struct, rename="camel"):
     message: str = ""
     provider: str = ""
     model_id: str = ""
+    entry_id: str = ""
 
 
 async def run(runtime: Runtime) -> int:
-    write_frame({"type": "ready", "protocolVersion": 1})
-    runtime.extensions.observe(write_main_event)
+    runtime.plugins.append(write_events)
     async with runtime:
+        write_frame({"type": "ready", "protocolVersion": 1})
         async for line in _stdin_lines():
             write_frame({"type": "response"} | await _respond(runtime, line))
     return 0
@@ -62,30 +64,60 @@ async def _respond(runtime: Runtime, line: bytes) -> dict[str, Any]:
 
 
 async def _execute(runtime: Runtime, command: Command) -> object:
+    main = runtime.main
     match command.type:
         case "prompt":
             if not command.message:
                 raise DeputyError("`prompt` needs a `message`.")
-            runtime.prompt(command.message)
+            if not await runtime.prompt(command.message):
+                write_frame({"type": "prompt_result", "id": command.id, "agentInvoked": False})
         case "abort":
             await runtime.abort()
         case "set_model":
-            runtime.main.route = route_main(
-                runtime.config, f"{command.provider}/{command.model_id}"
-            )
-        case "get_state":
-            model = runtime.main.route.model
-            return {
-                "model": {"provider": model.provider_name, "id": model.entry.id},
-                "isStreaming": runtime.busy,
-                "sessionFile": str(runtime.main.transcript.path),
-                "messageCount": len(runtime.main.messages),
-            }
-        case "get_subagents":
-            return {"subagents": [child.describe() for child in runtime.supervisor.unsettled]}
+            selector = f"{command.provider}/{command.model_id}"
+            main.switch(route_main(runtime.refresh(), selector), "user")
+        case "new_session":
+            await runtime.switch_session(None)
+        case "branch":
+            await runtime.switch_session(main.transcript.fork(command.entry_id))
         case "set_subagent_subscription":
             # Accepted for clients written against OMP. Lifecycle events are always sent.
             pass
         case _:
-            raise DeputyError(f"Unknown command: {command.type}")
+            return _query(runtime, command.type)
     return None
+
+
+def _query(runtime: Runtime, kind: str) -> object:
+    main = runtime.main
+    match kind:
+        case "get_state":
+            provider, _, model_id = main.route.model.partition("/")
+            return {
+                "model": {"provider": provider, "id": model_id},
+                "isStreaming": runtime.busy,
+                "sessionFile": str(main.transcript.path),
+                "messageCount": len(main.messages),
+            }
+        case "get_subagents":
+            return {"subagents": [child.describe() for child in runtime.supervisor.unsettled]}
+        case "get_available_commands":
+            available = commands.available(main).values()
+            return {"commands": [{"name": each.name, "source": each.source} for each in available]}
+        case "get_available_models":
+            models = runtime.config.models.values()
+            return {
+                "models": [
+                    msgspec.to_builtins(each.entry) | {"provider": each.provider_name}
+                    for each in models
+                ]
+            }
+        case "get_branch_messages":
+            return {
+                "messages": [
+                    {"entryId": entry["id"], "text": entry["message"]["content"][0]["text"]}
+                    for entry in main.transcript.branch("message")
+                    if entry["message"]["role"] == "user"
+                ]
+            }
+    raise DeputyError(f"Unknown command: {kind}")

@@ -7,11 +7,12 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from prompt_toolkit.shortcuts import set_title
 from prompt_toolkit.styles import Style
 
+from deputy.errors import DeputyError
 from deputy.extensions import Event
 from deputy.messages import AssistantMessage
-from deputy.modes import printable
 from deputy.runtime import Runtime
 from deputy.session import Session
+from deputy.text import printable
 
 MAX_STATUS_LINES = 6
 PREVIEW_CHARACTERS = 200
@@ -38,7 +39,7 @@ class View:
     def _status(self) -> str:
         runtime = self._runtime
         children = runtime.supervisor.unsettled
-        lines = [f"{runtime.main.route.model.name} · {'working' if runtime.busy else 'ready'}"]
+        lines = [f"{runtime.main.route.model} · {'working' if runtime.busy else 'ready'}"]
         for child in children[:MAX_STATUS_LINES]:
             activity = self._activity.get(child.id, "thinking" if child.started else "queued")
             lines.append(f"  {child.id} [{child.status}] {activity}")
@@ -67,21 +68,26 @@ def _scrollback(event: Event) -> str:
             return f"· {_call(event)}\n"
         case {"type": "subagent_lifecycle", "payload": {"result": result}} if result:
             return f"{result.id} [{result.status}] {_preview(result.error or result.output)}\n"
-        case {"type": "agent_end", "error": str(error)}:
-            return f"{error}\n"
+        case {"type": "model_change", "model": model, "reason": reason}:
+            return f"· now on {model} ({_preview(reason)})\n"
+        case {"type": "agent_end", "error": str(text)} | {"type": "command_output", "text": text}:
+            return f"{text}\n"
     return ""
 
 
 async def run(runtime: Runtime, first_prompt: str) -> int:
     view = View(runtime)
-    runtime.extensions.observe(view.show)
+    runtime.plugins.append(lambda api: api.observe(view.show))
     with patch_stdout(), contextlib.suppress(EOFError):
         async with runtime:
             set_title("deputy")
             text = first_prompt
             while text != "/exit":
-                if text:
-                    runtime.prompt(text)
+                try:
+                    if text:
+                        await runtime.prompt(text)
+                except DeputyError as error:
+                    print(printable(str(error)))
                 text = await _next_prompt(view, runtime)
     return 0
 

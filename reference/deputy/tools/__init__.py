@@ -31,6 +31,8 @@ class Tool:
     description: str
     parameters: dict[str, Any]
     run: Callable[["Session", Any], Awaitable[Output]]
+    #: The extension's file, or "builtin".
+    origin: str = "builtin"
 
     @property
     def definition(self) -> dict[str, Any]:
@@ -53,9 +55,21 @@ def typed_tool(
 
 
 def schema_of(shape: type[msgspec.Struct], without: Collection[str] = ()) -> dict[str, Any]:
-    schema = msgspec.json.schema(shape)["$defs"][shape.__name__]
+    whole = msgspec.json.schema(shape)
+    schema = _inlined(whole, whole["$defs"])
     properties = {key: value for key, value in schema["properties"].items() if key not in without}
     return {"type": "object", "properties": properties, "required": schema["required"]}
+
+
+def _inlined(schema: Any, definitions: dict[str, Any]) -> Any:
+    """Not every server follows a `$ref`."""
+    if isinstance(schema, list):
+        return [_inlined(each, definitions) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    if "$ref" in schema:
+        return _inlined(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    return {key: _inlined(value, definitions) for key, value in schema.items()}
 
 
 def clip(text: str) -> str:

@@ -53,8 +53,9 @@ async def _edit(session: Session, call: Edit) -> Output:
     return Output(f"Edited {call.path}.")
 
 
+READ = typed_tool("read", "Show a text file, or list a folder.", Read, _read)
 FILE_TOOLS = (
-    typed_tool("read", "Show a text file, or list a folder.", Read, _read),
+    READ,
     typed_tool("write", "Create or replace a file.", Write, _write),
     typed_tool("edit", "Replace the one occurrence of `old` in a file with `new`.", Edit, _edit),
 )

@@ -1,10 +1,11 @@
 """The `task` tool, which hands work to children."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from deputy.children.assignment import Item, admit
+from deputy.children.assignment import Item
 from deputy.children.supervisor import Child
-from deputy.config import Config
+from deputy.config.agents import Agent
 from deputy.config.files import convert
 from deputy.config.settings import TaskSettings
 from deputy.errors import DeputyError
@@ -18,10 +19,10 @@ Agents:
 """
 
 
-def task_tool(config: Config) -> Tool:
-    settings = config.settings.task
+def task_tool(settings: TaskSettings, agents: Mapping[str, Agent]) -> Tool:
     hidden = () if settings.enable_effort else ("effort",)
-    agents = "".join(f"### {each.name}\n{each.description}\n" for each in config.agents.values())
+    enabled = [agent for name, agent in agents.items() if name not in settings.disabled_agents]
+    listed = "".join(f"### {agent.name}\n{agent.description}\n" for agent in enabled)
 
     async def run(session: Session, arguments: Any) -> Output:
         call = convert(arguments, dict[str, Any], "Bad arguments for task")
@@ -29,7 +30,7 @@ def task_tool(config: Config) -> Tool:
             session, _items(call, settings, hidden), str(call.get("context", ""))
         )
 
-    return Tool("task", DESCRIPTION + agents, _parameters(settings, hidden), run)
+    return Tool("task", DESCRIPTION + listed, _parameters(settings, hidden), run)
 
 
 def _parameters(settings: TaskSettings, hidden: tuple[str, ...]) -> dict[str, Any]:
@@ -54,10 +55,9 @@ def _items(call: dict[str, Any], settings: TaskSettings, hidden: tuple[str, ...]
 
 
 async def _delegate(session: Session, items: list[Item], context: str) -> Output:
-    config, supervisor = session.runtime.config, session.runtime.supervisor
-    # Every item is admitted before the first one starts.
-    assignments = [admit(config, item, context) for item in items]
-    detach = config.settings.background.enabled
+    runtime, supervisor = session.runtime, session.runtime.supervisor
+    assignments = await runtime.admit(items, context)
+    detach = runtime.config.settings.background.enabled
     children = [supervisor.start(each, detach and not each.agent.blocking) for each in assignments]
     blocking = [child for child in children if not child.background]
     try:

@@ -1,0 +1,55 @@
+"""The advisor: a second model that reads along with a child, and may put in a word."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+
+import msgspec
+
+from deputy.errors import DeputyError
+from deputy.messages import notice, user_message
+from deputy.routing import Route
+from deputy.session import Session
+from deputy.tools import Output, clip, typed_tool
+from deputy.transcript import Transcript
+
+ROLE = "You review another agent's work as it goes. Call `advise` only if it is going wrong."
+
+
+class Advice(msgspec.Struct):
+    note: str
+
+
+@contextlib.asynccontextmanager
+async def advising(child: Session, route: Route | None) -> AsyncIterator[None]:
+    """The advisor lives exactly as long as this block, and never holds the child up."""
+    if route is None:
+        yield
+        return
+    news = asyncio.Event()
+    child.after_step.append(news.set)
+    task = asyncio.create_task(_read_along(child, route, news))
+    try:
+        yield
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
+
+
+async def _read_along(child: Session, route: Route, news: asyncio.Event) -> None:
+    async def advise(session: Session, advice: Advice) -> Output:
+        child.inbox.append(notice("advice", f"Your advisor says: {advice.note}"))
+        return Output("Passed on.", ends_turn=True)
+
+    transcript = Transcript(child.transcript.folder / "advisor.jsonl")
+    advisor = Session(child.runtime, f"{child.name}.advisor", route, ROLE, transcript)
+    advisor.offer(typed_tool("advise", "Send the agent one short note.", Advice, advise))
+    seen = 0
+    while await news.wait():
+        news.clear()
+        unseen, seen = child.messages[seen:], len(child.messages)
+        advisor.inbox.append(user_message(clip(msgspec.json.encode(unseen).decode())))
+        try:
+            await advisor.run()
+        except DeputyError as error:
+            child.runtime.warn(f"the advisor of {child.name} failed: {error}")

@@ -1,0 +1,50 @@
+"""Turning a provider's configured key into the headers of a request."""
+
+import asyncio
+import os
+import subprocess
+
+from deputy.config.models import Provider
+from deputy.errors import DeputyError
+
+COMMAND_SECONDS = 30
+
+
+class Keys:
+    def __init__(self) -> None:
+        self._printed: dict[str, str] = {}
+        # Children start together, and a key command may well ask the user for something.
+        self._one_at_a_time = asyncio.Lock()
+
+    async def headers_for(self, name: str, provider: Provider) -> dict[str, str]:
+        headers = {header: await self._value(text) for header, text in provider.headers.items()}
+        if provider.auth == "none":
+            return headers
+        key = await self._value(provider.api_key or "")
+        if not key:
+            raise DeputyError(f'{name} has no credentials: give it an apiKey, or auth = "none".')
+        return headers | {"authorization": f"Bearer {key}"}
+
+    async def _value(self, text: str) -> str:
+        if text.startswith("$"):
+            return os.environ.get(text[1:], "")
+        if not text.startswith("!"):
+            return text
+        async with self._one_at_a_time:
+            if not self._printed.get(text):
+                self._printed[text] = await asyncio.to_thread(_run, text[1:])
+        return self._printed[text]
+
+
+def _run(command: str) -> str:
+    try:
+        return subprocess.check_output(
+            command,
+            shell=True,
+            text=True,
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            timeout=COMMAND_SECONDS,
+        ).strip()
+    except subprocess.SubprocessError:
+        return ""

@@ -1,0 +1,35 @@
+"""A strict profile spawns only under the roles, agents and providers that the user admitted."""
+
+from deputy.config import Config
+from deputy.errors import DeputyError
+from deputy.extensions import Event
+from deputy.session import Session
+
+
+class Admission:
+    def __init__(self, config: Config) -> None:
+        self._admitted = _terms(config)
+
+    def check(self, event: Event, session: Session) -> None:
+        terms = _terms(session.runtime.config)
+        names = sorted(terms.keys() | self._admitted.keys())
+        if changed := [name for name in names if terms.get(name) != self._admitted.get(name)]:
+            raise DeputyError(
+                f"Changed since it was admitted: {', '.join(changed)}. "
+                "Ask the user to review that and run /admit."
+            )
+
+    def admit(self, session: Session, _: str) -> str:
+        self._admitted = _terms(session.runtime.refresh())
+        return "Admitted the configuration as it is now."
+
+
+def _terms(config: Config) -> dict[str, object]:
+    settings = config.settings
+    return {
+        **{f"role {name}": value for name, value in settings.model_roles.items()},
+        **{f"agent {name}": agent for name, agent in config.agents.items()},
+        **{f"provider {name}": provider for name, provider in config.providers.items()},
+        "task settings": settings.task,
+        "fallbacks": settings.retry,
+    }

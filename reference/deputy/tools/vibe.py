@@ -1,0 +1,31 @@
+"""Vibe mode: the main agent only reads and directs, and two kinds of worker do the rest."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from deputy.children.assignment import Item, Name
+from deputy.config import bundled_agents
+from deputy.session import Session
+from deputy.tools import Output, typed_tool
+
+WORKERS = {"fast": "sonic", "good": "task"}
+DESCRIPTION = "Start a worker: `fast` for mechanical work, `good` for work that needs judgement."
+
+
+class Spawn(Struct):
+    cli: Literal["fast", "good"]
+    prompt: Annotated[str, Meta(description="The whole assignment.")]
+    name: Name | None = None
+
+
+async def _spawn(session: Session, call: Spawn) -> Output:
+    runtime = session.runtime
+    item = Item(call.prompt, call.name, WORKERS[call.cli])
+    (assignment,) = await runtime.admit([item], "", bundled_agents())
+    child = runtime.supervisor.start(replace(assignment, use_tier_override=False), background=True)
+    return Output(f"{child.id} is in the background. You will be sent its result.")
+
+
+VIBE_SPAWN = typed_tool("vibe_spawn", DESCRIPTION, Spawn, _spawn)
