@@ -17,6 +17,10 @@ class ControlFailed(Exception):
     """The scenario did not reach the situation that it is about, so it shows nothing."""
 
 
+class CommandRefused(ControlFailed):
+    """The target turned down something that the user asked of it."""
+
+
 class CannotDrive(Exception):
     """The driver has no translation for what the scenario needs."""
 

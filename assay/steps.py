@@ -22,7 +22,7 @@ _KINDS: dict[str | None, tuple[str, Callable[[str], Any]]] = {
         lambda text: (_QUOTED.findall(text) or [None])[0],
     ),
     "d": (r"\d+", int),
-    "list": (r'"[^"]*"(?:(?:, | and )"[^"]*")*', _QUOTED.findall),
+    "list": (r'"[^"]*"(?:(?:, | and | or )"[^"]*")*', _QUOTED.findall),
 }
 
 

@@ -65,4 +65,24 @@ class Cancel:
     child: str
 
 
-Action = Delegate | Finish | FinishSection | GiveUp | Read | Write | Shell | Cancel
+@dataclass(frozen=True)
+class Send:
+    child: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Writes down a plan."""
+
+
+@dataclass(frozen=True)
+class StartWorker:
+    """In vibe mode, starts a `fast` or a `good` worker."""
+
+    kind: str
+    assignment: Assignment
+
+
+ChildAction = Finish | FinishSection | GiveUp | Plan
+Action = Delegate | StartWorker | Cancel | Send | Read | Write | Shell | ChildAction

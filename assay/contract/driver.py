@@ -2,20 +2,16 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import Protocol
 
 import msgspec
 
 from assay.contract.actions import Action
 from assay.contract.observations import (
-    Acknowledgement,
     DelegationForm,
     Refusal,
     Report,
     Speaker,
-    State,
-    Transcript,
-    Verdict,
 )
 from assay.contract.world import World
 from assay.provider import Exchange, Provider, ToolCall
@@ -69,30 +65,6 @@ class Session(Protocol):
         """Whether the parent has given this answer to the user and ended its turn."""
 
 
-@runtime_checkable
-class ProgrammedSession(Session, Protocol):
-    """A session in a machine-readable mode."""
-
-    def abort(self) -> None: ...
-
-    def set_model(self, model: str) -> None: ...
-
-    def acknowledgement(self, call_id: str) -> Acknowledgement | None: ...
-
-    def announced_states(self, child: str) -> list[State]:
-        """Each state that the runtime's events have given the child, in order."""
-
-
-@runtime_checkable
-class TerminalSession(Session, Protocol):
-    def type(self, text: str) -> None: ...
-
-    def screen(self) -> list[str]: ...
-
-    def states_shown(self, child: str) -> set[State]:
-        """The states that the screen now gives beside the child's name."""
-
-
 class Driver(Protocol):
     #: How long the target may take over any one thing before it counts as hung.
     patience_seconds: float
@@ -122,41 +94,3 @@ class Driver(Protocol):
         """The cause that a tool's answer or a child's result gives."""
 
     def delegation_form(self, request: Exchange) -> DelegationForm: ...
-
-
-@runtime_checkable
-class Probing(Protocol):
-    """Ability: loads `World.probe`. The probe's reports are described in docs/extending.md."""
-
-    def probe_path(self) -> Path: ...
-
-
-@runtime_checkable
-class Rebuilding(Protocol):
-    """Ability: makes a working copy of a build."""
-
-    def copy_build(self, build: Build, folder: Path) -> "Copy": ...
-
-
-@dataclass(frozen=True)
-class Copy:
-    command: Path
-    package: Path
-    #: The file that is run, and another that it loads.
-    entry: Path
-    library: Path
-
-
-@runtime_checkable
-class Transcribing(Protocol):
-    """Ability: reads saved transcripts."""
-
-    def transcript(self, site: Site, child: str | None) -> Transcript | None:
-        """A child's transcript, or the parent's."""
-
-
-@runtime_checkable
-class Workflow(Protocol):
-    """Ability: reads the verdicts of a workflow layer."""
-
-    def verdict(self, site: Site, child: str) -> Verdict | None: ...

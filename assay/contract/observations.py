@@ -9,6 +9,7 @@ from typing import Any, Literal
 class Speaker(StrEnum):
     PARENT = "parent"
     CHILD = "child"
+    ADVISOR = "advisor"
     #: A request for a title, a label or the like.
     AUXILIARY = "auxiliary"
 
@@ -24,9 +25,15 @@ class Refusal(StrEnum):
     """Why a runtime says that it would not start a child, or stopped one."""
 
     UNKNOWN_AGENT = "unknown agent"
+    DISABLED_AGENT = "disabled agent"
     BATCH_IS_OFF = "batch form is off"
     NO_MODEL = "no model"
+    NO_CREDENTIALS = "no credentials"
+    EFFORT_CAP = "effort cap"
+    BROKEN_SETTINGS = "broken settings"
     TIME_LIMIT = "time limit"
+    FORBIDDEN_PROVIDER = "provider forbidden by policy"
+    NOT_ADMITTED = "not admitted"
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,7 @@ class Receipt:
     source: str | None
     #: As `provider/id`.
     model: str | None
+    is_fallback: bool
     role: str | None
     error: str
     data: Any
@@ -71,6 +79,8 @@ class DelegationForm:
     #: At any depth.
     fields: frozenset[str]
     efforts: tuple[str, ...] | None
+    #: As advertised, repeats included.
+    agents: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -92,6 +102,8 @@ class Transcript:
     entries: tuple[SavedCall | SavedResult, ...]
     #: The names of the entries that extensions or the runtime saved beside the conversation.
     notes: tuple[str, ...]
+    #: The model that it started on, and each that it changed to.
+    models: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -112,3 +124,27 @@ class Verdict:
 
     accepted: bool
     objection: Literal["no yield", "partial", "aborted", "invalid", "error"] | None
+
+
+@dataclass(frozen=True)
+class ListedCommand:
+    name: str
+    source: Literal["extension", "skill", "other"]
+
+
+@dataclass(frozen=True)
+class ModelFacts:
+    """What a runtime holds of a model. None means that it says it does not know."""
+
+    chat_completions: bool | None
+    context_limit: int | None
+    images: bool | None
+    tools: bool | None
+    backend: str | None = None
+
+
+@dataclass(frozen=True)
+class LintFinding:
+    rule: str
+    subjects: frozenset[str]
+    text: str

@@ -1,13 +1,19 @@
 """What a scenario sets up before the target starts."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 DEFAULT_PROVIDER = "lab"
 PARENT_MODEL = "lab/parent-model"
+#: Matching is loose, so a model that must not be found needs a name unlike any other.
+MISSING = "zzzz"
+_PLAIN_MODEL = re.compile(r"(?!pi/)[a-z]+/[\w-]+")
 
-AgentSource = Literal["project", "user"]
-Layer = Literal["user", "project"]
+Source = Literal["project", "user", "package"]
+#: Lowest first. The flags can set only the roles default, smol, slow and plan.
+LAYERS = ("user", "project", "first overlay", "second overlay", "flags")
+Selector = str | list[str]
 
 
 @dataclass
@@ -19,34 +25,73 @@ class Model:
 @dataclass
 class ModelProvider:
     name: str
+    key: str
     models: dict[str, Model] = field(default_factory=dict)
+    credentials: Literal["key", "none needed", "not logged in", "failing command"] = "key"
+    #: Whether its address is off this machine. Requests for it end in the proxy trap.
+    remote: bool = False
+    #: For a gateway, the entries of its `/models` listing.
+    listing: list[dict[str, Any]] | None = None
 
     @property
-    def key(self) -> str:
-        return f"made-up-key-of-{self.name}"
+    def remote_host(self) -> str:
+        return f"{self.name}.invalid"
 
 
 @dataclass
 class Agent:
     name: str
-    source: AgentSource = "project"
+    source: Source = "project"
     prompt: str = "Do the assignment."
-    model: str | None = None
+    model: Selector | None = None
+    effort: str | None = None
     blocking: bool | None = None
+    skills: list[str] | None = None
+    #: True, or a selector.
+    prewalk: bool | str | None = None
+    advisor: bool | str | None = None
+
+
+@dataclass
+class Skill:
+    name: str
+    body: str
+    source: Source = "project"
 
 
 @dataclass
 class Settings:
     """One layer of settings. What is None is left out, so that the runtime's default holds."""
 
-    roles: dict[str, str] | None = None
-    agent_models: dict[str, str] | None = None
+    roles: dict[str, Selector] | None = None
+    role_storage: str | None = None
+    role_tags: dict[str, dict[str, str]] | None = None
+    cycle_order: list[str] | None = None
+    model_scope: list[str] | None = None
+    disabled_providers: list[str] | None = None
+    disabled_agents: list[str] | None = None
+    own_skills_off: bool | None = None
+    ignored_skills: list[str] | None = None
+    fallback_chains: dict[str, list[str]] | None = None
+    fallback: bool | None = None
+    parent_tier: str | None = None
+    child_tier: str | None = None
+    parent_advisor: bool | None = None
+    agent_models: dict[str, Selector] | None = None
+    agent_tiers: dict[str, str] | None = None
+    #: "on", "off" or a selector, by agent.
+    agent_prewalk: dict[str, str] | None = None
+    agent_advisor: dict[str, str] | None = None
     background: bool | None = None
     max_background_jobs: int | None = None
     batch: bool | None = None
     call_effort: bool | None = None
+    max_effort: str | None = None
     time_limit_ms: int | None = None
     workflow: bool | None = None
+    strict: bool | None = None
+    local_only: bool | None = None
+    approved_providers: list[str] | None = None
 
     def put(self, name: str, key: str, value: Any) -> None:
         """Sets one key of a setting that is a map."""
@@ -63,17 +108,26 @@ class Probe:
     before_yield: str | None = None
     #: Whether it saves an entry in the transcript at each tool hook, named after the hook.
     note_hooks: bool = False
+    #: Whether it keeps a timer ticking from the start of a session to its shutdown.
+    timer: bool = False
+    #: Whether it is named on the command line. It is also the extension of the package.
+    by_flag: bool = True
 
 
 @dataclass
 class World:
     providers: dict[str, ModelProvider] = field(default_factory=dict)
     agents: list[Agent] = field(default_factory=list)
-    layers: dict[Layer, Settings] = field(default_factory=dict)
+    skills: list[Skill] = field(default_factory=list)
+    layers: dict[str, Settings] = field(default_factory=dict)
     probe: Probe | None = None
     #: Where the target starts, relative to the repository.
     folder: str = "."
-    mode: Literal["rpc", "terminal"] = "rpc"
+    mode: Literal["rpc", "terminal", "print"] = "rpc"
+    #: Where the user's own files are. Those written for an earlier launch stay where they were.
+    root: Literal["default", "profile", "relocated"] = "default"
+    #: Whether the target continues its latest session.
+    resume: bool = False
 
     def __post_init__(self) -> None:
         # Listed first, so that a runtime that takes any model at all takes a wrong one.
@@ -88,12 +142,28 @@ class World:
     def model(self, name: str) -> Model:
         """The model `id` or `provider/id`, which is added if it is new."""
         provider, model_id = qualified(name).split("/", 1)
-        models = self.providers.setdefault(provider, ModelProvider(provider)).models
-        return models.setdefault(model_id, Model(model_id))
+        return self.provider(provider).models.setdefault(model_id, Model(model_id))
+
+    def provider(self, name: str) -> ModelProvider:
+        key = f"made-up-key-of-{name}"
+        return self.providers.setdefault(name, ModelProvider(name, key))
+
+    def layer(self, name: str) -> Settings:
+        return self.layers.setdefault(name, Settings())
 
     def selector_for(self, name: str) -> str:
         self.model(name)
         return qualified(name)
+
+    def naming(self, selector: str) -> str:
+        """Adds each model that a selector names as `provider/id`, but none meant to be missing."""
+        for entry in selector.split(","):
+            name = entry.strip()
+            provider = self.providers.get(name.partition("/")[0])
+            listed = provider and any(name.endswith(f"/{m['id']}") for m in provider.listing or [])
+            if _PLAIN_MODEL.fullmatch(name) and MISSING not in name and not listed:
+                self.model(name)
+        return selector
 
     def agent(self, name: str) -> Agent:
         return next(agent for agent in reversed(self.agents) if agent.name == name)

@@ -1,7 +1,7 @@
 """The scripted model provider: a real Chat Completions server on loopback."""
 
 from assay.provider.exchange import Exchange, ExchangeState, Message
-from assay.provider.reply import Answer, Hold, Refusal, Reply, ToolCall, Usage
+from assay.provider.reply import Answer, Hold, Listing, Refusal, Reply, ToolCall, Usage
 from assay.provider.server import Provider
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "Exchange",
     "ExchangeState",
     "Hold",
+    "Listing",
     "Message",
     "Provider",
     "Refusal",

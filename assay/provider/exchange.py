@@ -49,6 +49,14 @@ class Exchange:
     def effort(self) -> str | None:
         return self.body.get("reasoning_effort")
 
+    @property
+    def tier(self) -> str | None:
+        return self.body.get("service_tier")
+
+    @property
+    def upstream(self) -> str | None:
+        return ",".join(self.body.get("provider", {}).get("only", [])) or None
+
     @cached_property
     def messages(self) -> list[Message]:
         return [

@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
@@ -88,7 +88,15 @@ class Refusal:
     hold: Hold | None = None
 
 
-Reply = Answer | Refusal
+@dataclass(frozen=True)
+class Listing:
+    """A gateway's answer to `GET /models`."""
+
+    models: Sequence[Mapping[str, Any]]
+    hold: Hold | None = None
+
+
+Reply = Answer | Refusal | Listing
 
 
 def _fragments(text: str) -> Iterator[str]:

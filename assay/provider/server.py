@@ -12,7 +12,7 @@ from aiohttp import web
 
 from assay.changes import Changes
 from assay.provider.exchange import Exchange, ExchangeState
-from assay.provider.reply import Answer, Refusal, Reply
+from assay.provider.reply import Answer, Listing, Refusal, Reply
 
 HOST = "127.0.0.1"
 MAX_REQUEST_BYTES = 16 * 1024 * 1024
@@ -122,6 +122,8 @@ class Provider:
         if isinstance(reply, Answer):
             return await _stream(request, exchange, reply)
         exchange.state = ExchangeState.ANSWERED
+        if isinstance(reply, Listing):
+            return web.json_response({"object": "list", "data": reply.models})
         error = {"message": reply.message, "type": "scripted_error", "code": None}
         return web.json_response({"error": error}, status=reply.status, headers=reply.headers)
 

@@ -35,6 +35,7 @@ class Sandbox:
         self._folder = tempfile.TemporaryDirectory(prefix="", dir=parent)
         self._changes = changes
         self._patience_seconds = patience_seconds
+        self._written: dict[Path, str] = {}
         self.latches: list[Latch] = []
         self.root = Path(self._folder.name).resolve()
         self.home, self.temp, self.repo = (self.root / name for name in ("home", "tmp", "repo"))
@@ -65,6 +66,13 @@ class Sandbox:
     def write(path: Path, text: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text.encode())
+
+    def write_changed(self, files: Mapping[Path, str]) -> None:
+        """Writes the files whose text is new, and so keeps what the target made of the others."""
+        for path, text in files.items():
+            if self._written.get(path) != text:
+                self.write(path, text)
+        self._written |= files
 
     def git(self, *arguments: str, cwd: Path | None = None) -> str:
         return subprocess.run(

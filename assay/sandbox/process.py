@@ -112,10 +112,13 @@ class PipeProcess(Process):
         return f"exited with code {self.exit_code}" + (f": {last_words}" if last_words else "")
 
     def send(self, frame: Mapping[str, Any]) -> None:
+        self.write(f"{json.dumps(frame)}\n")
+
+    def write(self, text: str) -> None:
         assert self._popen.stdin
         # The next wait reports a target that has gone, with its exit code.
         with contextlib.suppress(BrokenPipeError):
-            self._popen.stdin.write(json.dumps(frame).encode() + b"\n")
+            self._popen.stdin.write(text.encode())
             self._popen.stdin.flush()
 
     def ask_to_exit(self) -> None:

@@ -9,8 +9,9 @@ from typing import Any, Self, TypeVar
 import msgspec
 
 from assay.changes import Changes
-from assay.contract.actions import Delegate, Finish, Read
-from assay.contract.driver import Build, Driver, Probing, ProgrammedSession, Session, Site
+from assay.contract.abilities import EventSession, Probing
+from assay.contract.actions import Action, Delegate, Finish, Read
+from assay.contract.driver import Build, Driver, Session, Site
 from assay.contract.observations import Acknowledgement, Receipt, Report, SelfReport, Speaker
 from assay.contract.world import World
 from assay.errors import CannotDrive, ControlFailed, TargetFailed, TargetHung
@@ -39,7 +40,7 @@ class Stage:
         self.bench = bench
         self.driver = bench.driver
         self.world = World()
-        self.cast = Cast(bench.driver)
+        self.cast = Cast(bench.driver, self.world)
         self.check = Checks()
         #: What one step leaves for a later one.
         self.notes: dict[str, Any] = {}
@@ -66,7 +67,17 @@ class Stage:
         """Ends the target, and notes what it left running."""
         self.left_running += self.sandbox.stop()
 
+    def close_session(self) -> None:
+        """Lets the turn end and the target exit, so that nothing more can happen."""
+        self.finish_turn()
+        self.stop()
+
     # The target
+
+    def restart(self) -> None:
+        """Ends the target. Its next use launches it again, with the world as it is then."""
+        self.close_session()
+        self._session = None
 
     def start(self) -> Session:
         """Launches the target, with the world as it is now."""
@@ -114,13 +125,19 @@ class Stage:
         return turn
 
     def finish_turn(self) -> None:
-        if self.cast.turns and not (turn := self.cast.turns[-1]).aborted:
+        if self.cast.turns and not (turn := self.cast.turns[-1]).over:
             self.wait_for("the parent's answer", lambda: self.session.has_answered(turn.answer))
+            turn.over = True
 
     def delegate(self, children: Sequence[Child], **options: Any) -> Turn:
         options.setdefault("batch", self.world.settings.batch is not False)
-        call = Delegate(tuple(child.assignment for child in children), **options)
-        turn = self.prompt(self.cast.reply(call))
+        return self.spawn(
+            children, Delegate(tuple(each.assignment for each in children), **options)
+        )
+
+    def spawn(self, children: Sequence[Child], *actions: Action, text: str = "") -> Turn:
+        """Starts a turn whose first reply is these actions, which start these children."""
+        turn = self.prompt(self.cast.reply(*actions), text=text)
         for child in children:
             child.delegated_in = turn
         self.delegated += children
@@ -164,7 +181,7 @@ class Stage:
         return [each for each in requests if self.driver.speaker(each) is Speaker.CHILD]
 
     def acknowledgement(self, child: Child) -> Acknowledgement:
-        call, session = child.turn.calls[0], self.session_as(ProgrammedSession)
+        call, session = child.turn.calls[0], self.session_as(EventSession)
         return self.wait_for("the delegation to return", lambda: session.acknowledgement(call.id))
 
     def receipt(self, child: Child) -> Receipt:
@@ -173,9 +190,11 @@ class Stage:
         return self.check.found(f"a result for {child.name}", own)
 
     def reports(self, child: Child) -> list[Report]:
-        """What the parent's model has been told of a child's result, as of its latest request."""
-        told = self.driver.reports(self.parent_requests[-1])
-        return [report for report in told if report.child == child.name]
+        """A child's results, in the parent's latest request to hold any."""
+        for request in reversed(self.parent_requests):
+            if told := [each for each in self.driver.reports(request) if each.child == child.name]:
+                return told
+        return []
 
     def report(self, child: Child) -> Report:
         """Waits for the child's result to reach the parent's model."""

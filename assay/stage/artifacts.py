@@ -12,7 +12,7 @@ import msgspec
 from assay import digests
 from assay.contract.driver import Build, Site
 from assay.files import BUNDLE
-from assay.provider import Answer, Exchange, Reply
+from assay.provider import Answer, Exchange, Listing, Reply
 
 
 class Placeholders:
@@ -90,4 +90,6 @@ def _reply(reply: Reply | None) -> dict[str, Any] | None:
     held = {"held": reply.hold is not None}
     if isinstance(reply, Answer):
         return held | {"text": reply.text, "toolCalls": msgspec.to_builtins(reply.tool_calls)}
+    if isinstance(reply, Listing):
+        return held | {"status": 200, "message": json.dumps(reply.models)}
     return held | {"status": reply.status, "message": reply.message}

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from assay.contract.actions import Action, Assignment
 from assay.contract.driver import Driver
 from assay.contract.observations import Speaker
-from assay.provider import Answer, Exchange, Hold, Refusal, Reply, ToolCall
+from assay.contract.world import World
+from assay.provider import Answer, Exchange, Hold, Listing, Refusal, Reply, ToolCall
 
 
 @dataclass
@@ -20,6 +21,7 @@ class Actor:
     #: Whether the last reply is given again to every further request.
     repeats: bool = False
     requests: list[Exchange] = field(default_factory=list)
+    replies_given: int = 0
 
     def will(self, *replies: Reply, repeating: bool = False) -> None:
         self.replies, self.repeats = list(replies), repeating
@@ -32,15 +34,16 @@ class Actor:
 
     @property
     def played_out(self) -> bool:
-        return len(self.requests) >= len(self.replies)
+        return self.replies_given >= len(self.replies)
 
     def result_of(self, call: ToolCall) -> str | None:
         results = (request.tool_result(call.id) for request in self.requests)
         return next((result for result in results if result is not None), None)
 
     def next_reply(self) -> Reply | None:
-        if (position := len(self.requests)) < len(self.replies):
-            return self.replies[position]
+        self.replies_given += 1
+        if self.replies_given <= len(self.replies):
+            return self.replies[self.replies_given - 1]
         last = self.replies[-1] if self.repeats else None
         if not isinstance(last, Answer):
             return last
@@ -55,7 +58,7 @@ class Turn(Actor):
 
     #: What the parent says when it has done.
     answer: str
-    aborted: bool = False
+    over: bool = False
 
 
 @dataclass(kw_only=True)
@@ -65,6 +68,9 @@ class Child(Actor):
     answer: str
     hold: Hold = field(default_factory=Hold)
     delegated_in: Turn | None = None
+    advisor_requests: list[Exchange] = field(default_factory=list)
+    #: If set, it keeps back the replies to the child's advisor.
+    advisor_hold: Hold | None = None
 
     @property
     def turn(self) -> Turn:
@@ -83,7 +89,10 @@ class Child(Actor):
 
 
 class Cast:
-    def __init__(self, driver: Driver) -> None:
+    def __init__(self, driver: Driver, world: World) -> None:
+        #: The models, as `provider/id`, that answer every request with an error.
+        self.outages: dict[str, Refusal] = {}
+        self._world = world
         self.actors: list[Actor] = []
         self._driver = driver
         self._numbers = itertools.count(1)
@@ -120,17 +129,31 @@ class Cast:
 
     def script(self, request: Exchange) -> Reply | None:
         """Routes by marker, never by the order in which requests arrive."""
+        gateway = self._world.providers.get(request.provider)
+        if gateway and gateway.listing is not None and request.path.endswith("/models"):
+            request.actor = "discovery"
+            return Listing(gateway.listing)
         if not request.messages:
             return None
-        speaker = self._driver.speaker(request)
+        speaker, outage = self._driver.speaker(request), self.outages.get(request.destination)
         if speaker is Speaker.AUXILIARY:
             request.actor = speaker.value
-            return Answer("A short label")
-        text = request.text("user")
-        marked = [each for each in self.actors if each.speaker is speaker and each.marker in text]
-        if not marked:
+            return outage or Answer("A short label")
+        actor = self._marked_in(
+            request, Speaker.PARENT if speaker is Speaker.PARENT else Speaker.CHILD
+        )
+        if actor is None:
             return None
-        actor = max(marked, key=lambda each: text.rindex(each.marker))
-        request.actor, request.reply = actor.name, actor.next_reply()
+        if speaker is Speaker.ADVISOR and isinstance(actor, Child):
+            request.actor = f"advisor of {actor.name}"
+            actor.advisor_requests.append(request)
+            return outage or Answer("No advice.", hold=actor.advisor_hold)
+        # The reply is set first, since a step may look at the request as soon as it is listed.
+        request.actor, request.reply = actor.name, outage or actor.next_reply()
         actor.requests.append(request)
         return request.reply
+
+    def _marked_in(self, request: Exchange, speaker: Speaker) -> Actor | None:
+        text = request.text("user")
+        marked = [each for each in self.actors if each.speaker is speaker and each.marker in text]
+        return max(marked, key=lambda each: text.rindex(each.marker), default=None)

@@ -1,5 +1,6 @@
 """Comparisons, each of which is kept as evidence whether or not it holds."""
 
+from collections.abc import Mapping
 from typing import Any, NoReturn, TypeVar
 
 import msgspec
@@ -19,6 +20,14 @@ class Checks:
 
     def equal(self, what: str, expected: Any, observed: Any) -> None:
         self.that(what, expected == observed, expected, observed)
+
+    def same_rows(
+        self, what: str, expected: Mapping[str, Any], observed: Mapping[str, Any]
+    ) -> None:
+        """Like `equal`, but a contradiction shows only the rows that differ."""
+        keys = [key for key in {**expected, **observed} if expected.get(key) != observed.get(key)]
+        shown = keys or expected
+        self.equal(what, {k: expected.get(k) for k in shown}, {k: observed.get(k) for k in shown})
 
     def contains(self, what: str, expected: str, observed: str) -> None:
         self.that(what, expected in observed, f"contains {expected}", observed)

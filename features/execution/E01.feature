@@ -20,7 +20,7 @@ Feature: E01 Task shape
   Scenario: With the flat setting, a batch is refused
     Given the delegation tool has the flat form
     When the parent sends a batch to "probe"
-    Then the delegation is refused, naming the batch form
+    Then the delegation is refused for "batch form is off"
     When the parent delegates to "probe"
     Then that child is the only one that has made a request
 

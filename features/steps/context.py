@@ -35,6 +35,18 @@ def own_role_prompt(stage: Stage) -> None:
             stage.check.equal(f"the role of {child.name}", {own}, mentioned([request], prompts))
 
 
+@then(
+    "{agent:child} gets the role prompt of "
+    "{whose:the project agent|the package agent|no specialist}"
+)
+def role_prompt_of(stage: Stage, agent: str | None, whose: str) -> None:
+    child, agents = stage.child(agent), stage.world.agents
+    named = (each for each in agents if each.name == child.assignment.agent)
+    expected = {each.prompt for each in named if whose == f"the {each.source} agent"}
+    seen = mentioned(stage.requests(child), [each.prompt for each in agents])
+    stage.check.equal("the role prompts in its requests", expected, seen)
+
+
 @then("each child gets the one-off instructions")
 def gets_instructions(stage: Stage) -> None:
     wanted = {stage.notes["instructions"]}

@@ -1,6 +1,7 @@
 """What the user and the parent do, and whether a delegation starts anything."""
 
-from assay.contract.driver import ProgrammedSession
+from assay.contract.abilities import OneShotSession, ProgrammedSession
+from assay.contract.actions import Cancel
 from assay.contract.observations import Refusal
 from assay.stage import Stage
 from assay.steps import given, then, when
@@ -19,6 +20,11 @@ def call_asks_for_effort(stage: Stage, agent: str, effort: str) -> None:
 @when("the parent delegates to {agents:list}")
 def delegate(stage: Stage, agents: list[str]) -> None:
     stage.delegate([stage.next_child(agent) for agent in agents])
+
+
+@when("the parent delegates to all of them")
+def delegate_to_all(stage: Stage) -> None:
+    delegate(stage, list(dict.fromkeys(agent.name for agent in stage.world.agents)))
 
 
 @when('the parent sends a batch to "{agent}"')
@@ -51,7 +57,7 @@ def another_turn(stage: Stage) -> None:
 @when("the user aborts the turn")
 def abort(stage: Stage) -> None:
     stage.session_as(ProgrammedSession).abort()
-    stage.cast.turns[-1].aborted = True
+    stage.cast.turns[-1].over = True
 
 
 @when('the user switches the main model to "{model}"')
@@ -60,10 +66,40 @@ def switch_model(stage: Stage, model: str) -> None:
     stage.session_as(ProgrammedSession).set_model(stage.world.selector_for(model))
 
 
+@when("the parent cancels {agent:child}")
+def cancel(stage: Stage, agent: str | None) -> None:
+    stage.tool_answer(stage.prompt(stage.cast.reply(Cancel(stage.child(agent).name))))
+
+
+@when("the user starts a new session")
+def new_session(stage: Stage) -> None:
+    stage.finish_turn()
+    stage.session_as(ProgrammedSession).new_session()
+
+
+@when("the user runs one prompt to its end")
+def run_one_prompt(stage: Stage) -> None:
+    turn = stage.cast.add_turn()
+    stage.session.prompt(turn.marker)
+    stage.wait_for("the target to exit", lambda: stage.session.process.ending)
+    turn.over = True
+
+
+@then('the target has exited with an error that names "{word}"')
+def exited_with_error(stage: Stage, word: str) -> None:
+    process = stage.session_as(OneShotSession).process
+    stage.check.that("the exit code", process.exit_code, "not 0", process.exit_code)
+    stage.check.contains("the error output", word, process.stderr)
+
+
+@when("the target is launched again")
+def launch_again(stage: Stage) -> None:
+    stage.restart()
+
+
 @when("the session is closed")
 def close_session(stage: Stage) -> None:
-    stage.finish_turn()
-    stage.stop()
+    stage.close_session()
 
 
 def refused_for(stage: Stage, cause: Refusal) -> str:
@@ -80,9 +116,9 @@ def refused_as_unknown(stage: Stage, agent: str) -> None:
     stage.check.contains("the refusal", agent, refused_for(stage, Refusal.UNKNOWN_AGENT))
 
 
-@then("the delegation is refused, naming the batch form")
-def refused_as_batch(stage: Stage) -> None:
-    refused_for(stage, Refusal.BATCH_IS_OFF)
+@then('the delegation is refused for "{cause}"')
+def refused(stage: Stage, cause: str) -> None:
+    refused_for(stage, Refusal(cause))
 
 
 @then("that child is the only one that has made a request")

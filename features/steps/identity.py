@@ -9,7 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from assay.contract.driver import Copy, Rebuilding, TargetRequest
+from assay.contract.abilities import Copy, Rebuilding
+from assay.contract.driver import TargetRequest
 from assay.evidence.model import Identity, Record, Scenario, Status
 from assay.evidence.records import RowEvidence, make_record
 from assay.identity import identify

@@ -1,6 +1,6 @@
 """How and when a child's end becomes known, to the parent's model and to programs."""
 
-from assay.contract.driver import ProgrammedSession
+from assay.contract.abilities import EventSession
 from assay.contract.observations import State
 from assay.provider import ExchangeState
 from assay.stage import Child, Stage
@@ -8,13 +8,13 @@ from assay.steps import then, when
 
 
 def announced_ends(stage: Stage, child: Child) -> list[State]:
-    states = stage.session_as(ProgrammedSession).announced_states(child.name)
+    states = stage.session_as(EventSession).announced_states(child.name)
     return [state for state in states if state is not State.RUNNING]
 
 
 def claimed_ends(stage: Stage, child: Child) -> list[State]:
     """Every end that the runtime has given the child so far, on any channel."""
-    acknowledgement = stage.session_as(ProgrammedSession).acknowledgement(child.turn.calls[0].id)
+    acknowledgement = stage.session_as(EventSession).acknowledgement(child.turn.calls[0].id)
     claimed = [report.state for report in stage.reports(child)] + announced_ends(stage, child)
     if acknowledgement:
         claimed += [each.state for each in acknowledgement.receipts if each.child == child.name]

@@ -1,7 +1,10 @@
 """Which model, at what effort, the provider is asked for."""
 
+import itertools
 from collections.abc import Iterable
+from functools import partial
 
+from assay import tables
 from assay.contract.observations import Refusal, State
 from assay.contract.world import qualified
 from assay.provider import Exchange
@@ -44,11 +47,68 @@ def child_has_effort(stage: Stage, agent: str | None, effort: str) -> None:
     stage.check.equal("the efforts on the wire", {effort}, efforts)
 
 
-@then("{agent:child} fails for want of a model, without a request")
-def fails_without_model(stage: Stage, agent: str | None) -> None:
+@then('{agent:child} fails for "{cause}", without a request')
+def fails_for(stage: Stage, agent: str | None, cause: str) -> None:
     child = stage.child(agent)
     report = stage.report(child)
     stage.check.equal("the models on the wire", set(), models(child.requests))
     stage.check.equal("the state that the parent is told", State.FAILED, report.state)
-    cause = stage.driver.refusal(report.text)
-    stage.check.that("the cause", cause is Refusal.NO_MODEL, Refusal.NO_MODEL, report.text)
+    stage.check.that("the cause", stage.driver.refusal(report.text) == cause, cause, report.text)
+
+
+@then("{agent:child} fails for want of a model, without a request")
+def fails_without_model(stage: Stage, agent: str | None) -> None:
+    fails_for(stage, agent, Refusal.NO_MODEL)
+
+
+@then("no model has had a request")
+def no_requests(stage: Stage) -> None:
+    stage.check.equal("the models on the wire", set(), models(stage.provider.exchanges))
+
+
+def on_the_wire(requests: Iterable[Exchange], columns: Iterable[str]) -> dict[str, str]:
+    """Each column's value, as "a then b" where any of them changed between requests."""
+    seen = (
+        {"model": r.destination, "effort": r.effort, "tier": r.tier, "upstream": r.upstream}
+        for r in requests
+    )
+    spells = [spell for spell, _ in itertools.groupby(seen)]
+    return {
+        column: " then ".join(tables.cell(each[column]) for each in spells) for column in columns
+    }
+
+
+@then("the {who:children|workers} run as follows")
+def run_as_follows(stage: Stage, who: str, datatable: tables.Table) -> None:
+    expected = {row.pop("agent"): row for row in tables.rows(datatable)}
+    observed = {}
+    for agent, columns in expected.items():
+        child = stage.child(agent)
+        if who == "workers":
+            stage.watch_for("the worker's last request", partial(getattr, child, "played_out"))
+        else:
+            stage.report(child)
+        observed[agent] = on_the_wire(child.requests, columns)
+    stage.check.same_rows("the wire", expected, observed)
+
+
+@then("the results say")
+def results_say(stage: Stage, datatable: tables.Table) -> None:
+    expected = {row.pop("agent"): row for row in tables.rows(datatable)}
+    observed = {}
+    for agent, columns in expected.items():
+        said = stage.receipt(stage.child(agent))
+        facts = {
+            "model": said.model,
+            "role": said.role,
+            "source": said.source,
+            "fallback": said.is_fallback,
+        }
+        observed[agent] = {column: tables.cell(facts[column]) for column in columns}
+    stage.check.same_rows("the results", expected, observed)
+
+
+@then("its result gives the source {sources:list}")
+def result_gives_source(stage: Stage, sources: list[str]) -> None:
+    source = stage.receipt(stage.child()).source
+    stage.check.that("the result's source", source in sources, " or ".join(sources), source)

@@ -1,6 +1,6 @@
 """What a person sees in the terminal."""
 
-from assay.contract.driver import TerminalSession
+from assay.contract.abilities import TerminalSession
 from assay.contract.observations import State
 from assay.stage import Stage
 from assay.steps import then

@@ -2,8 +2,8 @@
 
 import json
 
+from assay.contract.abilities import Transcribing
 from assay.contract.actions import Read, Shell
-from assay.contract.driver import Transcribing
 from assay.contract.observations import SavedCall, SavedResult, Transcript
 from assay.contract.world import Probe
 from assay.stage import Stage
@@ -70,3 +70,11 @@ def results_agree(stage: Stage, whose: str) -> None:
 def has_probe_entries(stage: Stage) -> None:
     notes = set(saved(stage, "child")[1].notes)
     stage.check.control("the hooks saved entries", notes >= {"tool_call", "tool_result"}, notes)
+
+
+@then("the transcript of {agent:child} records just the models {models:list}")
+def records_models(stage: Stage, agent: str | None, models: list[str]) -> None:
+    stage.close_session()
+    transcript = stage.ability(Transcribing).transcript(stage.site, stage.child(agent).name)
+    recorded = stage.check.found("a saved transcript", transcript).models
+    stage.check.equal("the models that it records", models, list(recorded))

@@ -1,12 +1,21 @@
 """Agents, models and settings, before the target starts."""
 
+import dataclasses
 from typing import Any
 
-from assay.contract.world import Agent, Probe
+from assay import tables
+from assay.contract.world import Agent, Probe, Source
 from assay.stage import Stage
 from assay.steps import given
 
-AN_AGENT = '{kind:an|a project|a user|a blocking|a background} agent "{name}"'
+AN_AGENT = '{kind:an|a project|a user|a package|a blocking|a background} agent "{name}"'
+SOURCES: dict[str, Source] = {"a user": "user", "a package": "package"}
+AGENT_SETTINGS = {
+    "override": "agent_models",
+    "tier": "agent_tiers",
+    "prewalk setting": "agent_prewalk",
+    "advisor setting": "agent_advisor",
+}
 SWITCH = {"on": True, "off": False, "left at its default": None}
 
 
@@ -15,7 +24,7 @@ def agent(stage: Stage, kind: str, name: str) -> None:
     stage.world.agents.append(
         Agent(
             name,
-            source="user" if kind == "a user" else "project",
+            source=SOURCES.get(kind, "project"),
             prompt=f"Your role is {stage.cast.marker('role')}.",
             blocking=kind == "a blocking" or None,
         )
@@ -33,6 +42,34 @@ def agent_with_model(stage: Stage, kind: str, name: str, model: str) -> None:
     agent_with_selector(stage, kind, name, stage.world.selector_for(model))
 
 
+@given("an agent for each of the roles {roles:list}")
+def agents_for_roles(stage: Stage, roles: list[str]) -> None:
+    for role in roles:
+        agent_with_selector(stage, "an", role, f"@{role}")
+
+
+@given("these agents")
+def these_agents(stage: Stage, datatable: tables.Table) -> None:
+    world = stage.world
+    for row in map(tables.filled, tables.rows(datatable)):
+        name = row.pop("name")
+        agent(stage, "an", name)
+        for column, cell in row.items():
+            value: Any = world.naming(cell) if isinstance(cell, str) else cell
+            if column == "call effort":
+                stage.next_child(name).assignment.effort = value
+            elif column in AGENT_SETTINGS:
+                world.settings.put(AGENT_SETTINGS[column], name, value)
+            else:
+                world.agents[-1] = dataclasses.replace(world.agents[-1], **{column: value})
+
+
+@given("the models {models:list}")
+def some_models(stage: Stage, models: list[str]) -> None:
+    for model in models:
+        stage.world.model(model)
+
+
 @given('a model "{model}"')
 def a_model(stage: Stage, model: str) -> None:
     stage.world.model(model)
@@ -46,6 +83,45 @@ def reasoning_model(stage: Stage, model: str, efforts: list[str]) -> None:
 @given('the role "{role}" is the model "{model}"')
 def role_with_model(stage: Stage, role: str, model: str) -> None:
     stage.world.settings.put("roles", role, stage.world.selector_for(model))
+
+
+@given("these roles")
+def these_roles(stage: Stage, datatable: tables.Table) -> None:
+    for row in tables.rows(datatable):
+        stage.world.settings.put("roles", row["role"], stage.world.naming(row["selector"]))
+
+
+@given('a chain of {length:d} roles from "{role}" to the model "{model}"')
+def role_chain(stage: Stage, length: int, role: str, model: str) -> None:
+    for link in (f"link{number}" for number in range(1, length)):
+        stage.world.settings.put("roles", role, f"@{link}")
+        role = link
+    role_with_model(stage, role, model)
+
+
+@given('the command line names the model "{selector}"')
+def model_flag(stage: Stage, selector: str) -> None:
+    stage.world.layer("flags").put("roles", "default", stage.world.naming(selector))
+
+
+@given('effort is capped at "{level}"')
+def effort_cap(stage: Stage, level: str) -> None:
+    stage.world.settings.max_effort = level
+
+
+@given('the parent\'s service tier is "{tier}"')
+def parent_tier(stage: Stage, tier: str) -> None:
+    stage.world.settings.parent_tier = tier
+
+
+@given('the service tier of children is "{tier}"')
+def child_tier(stage: Stage, tier: str) -> None:
+    stage.world.settings.child_tier = tier
+
+
+@given('the service tier of "{name}" is "{tier}"')
+def agent_tier(stage: Stage, name: str, tier: str) -> None:
+    stage.world.settings.put("agent_tiers", name, tier)
 
 
 @given('the settings route "{name}" to "{selector}"')
@@ -78,7 +154,7 @@ def call_effort(stage: Stage, setting: str) -> None:
     stage.world.settings.call_effort = SWITCH[setting]
 
 
-@given("the target starts in {mode:rpc|terminal} mode")
+@given("the target starts in {mode:rpc|terminal|print} mode")
 def start_mode(stage: Stage, mode: Any) -> None:
     stage.world.mode = mode
 

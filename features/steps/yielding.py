@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
+from assay.contract.abilities import Workflow
 from assay.contract.actions import Finish, FinishSection, GiveUp, Read
-from assay.contract.driver import Workflow
 from assay.contract.observations import Verdict
 from assay.provider import Reply
 from assay.stage import Child, Stage

@@ -4,45 +4,98 @@ import dataclasses
 import json
 from typing import Any
 
-from assay.contract.world import Agent, Model, Settings, World
+from assay.contract.world import Agent, Model, ModelProvider, Settings, Skill, World
 from assay.provider import Provider
 
 SETTING_NAMES = {
     "roles": "modelRoles",
+    "role_storage": "modelRoleStorage",
+    "role_tags": "modelTags",
+    "cycle_order": "cycleOrder",
+    "model_scope": "enabledModels",
+    "disabled_providers": "disabledProviders",
+    "disabled_agents": "task.disabledAgents",
+    "ignored_skills": "skills.ignoredSkills",
+    "fallback_chains": "retry.fallbackChains",
+    "fallback": "retry.modelFallback",
+    "parent_tier": "tier.openai",
+    "child_tier": "tier.subagent",
+    "parent_advisor": "advisor.enabled",
     "agent_models": "task.agentModelOverrides",
+    "agent_tiers": "task.agentServiceTierOverrides",
+    "agent_prewalk": "task.agentPrewalk",
+    "agent_advisor": "task.agentAdvisor",
     "background": "async.enabled",
     "max_background_jobs": "async.maxJobs",
     "batch": "task.batch",
     "call_effort": "task.enableEffort",
+    "max_effort": "task.maxEffort",
     "time_limit_ms": "task.maxRuntimeMs",
     "workflow": "workflow.enabled",
+    "strict": "workflow.strict",
+    "local_only": "workflow.localOnly",
+    "approved_providers": "workflow.approvedProviders",
 }
+ROLE_FLAGS = {"default": "--model", "smol": "--smol", "slow": "--slow", "plan": "--plan"}
 
 
 def without_none(values: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
-def settings(layer: Settings) -> dict[str, Any]:
-    nested: dict[str, Any] = {}
-    for name, value in without_none(dataclasses.asdict(layer)).items():
-        *sections, key = SETTING_NAMES[name].split(".")
-        table = nested
+def dotted(layer: Settings) -> dict[str, Any]:
+    values = without_none(dataclasses.asdict(layer))
+    if values.pop("own_skills_off", False):
+        # Sources of skills share one list with providers of models.
+        values["disabled_providers"] = [*values.get("disabled_providers", []), "native"]
+    return {SETTING_NAMES[name]: value for name, value in values.items()}
+
+
+def nested(layer: Settings) -> dict[str, Any]:
+    root: dict[str, Any] = {}
+    for name, value in dotted(layer).items():
+        *sections, key = name.split(".")
+        table = root
         for section in sections:
             table = table.setdefault(section, {})
         table[key] = value
-    return nested
+    return root
+
+
+def from_nested(values: dict[str, Any]) -> Settings:
+    def look_up(name: str) -> Any:
+        value: Any = values
+        for key in name.split("."):
+            value = (value or {}).get(key)
+        return value
+
+    return Settings(**{field: look_up(name) for field, name in SETTING_NAMES.items()})
+
+
+def flags(layer: Settings) -> list[str]:
+    roles = (layer.roles or {}).items()
+    return [word for role, selector in roles for word in (ROLE_FLAGS[role], str(selector))]
 
 
 def providers(world: World, server: Provider) -> dict[str, Any]:
-    return {
-        name: {
-            "baseUrl": server.url(name),
-            "apiKey": provider.key,
-            "models": [_model(model) for model in provider.models.values()],
-        }
-        for name, provider in world.providers.items()
+    return {name: _provider(provider, server) for name, provider in world.providers.items()}
+
+
+def _provider(provider: ModelProvider, server: Provider) -> dict[str, Any]:
+    credentials = {
+        "key": {"apiKey": provider.key},
+        "none needed": {"auth": "none"},
+        "not logged in": {},
+        "failing command": {"apiKey": "!false"},
     }
+    url = f"http://{provider.remote_host}/v1" if provider.remote else server.url(provider.name)
+    described: dict[str, Any] = {"baseUrl": url, **credentials[provider.credentials]}
+    if provider.listing is not None:
+        several_formats = any("supported_endpoint_types" in each for each in provider.listing)
+        described["discovery"] = {"type": "proxy" if several_formats else "openai-models-list"}
+    if provider.models:
+        described["models"] = [_model(model) for model in provider.models.values()]
+    return described
 
 
 def _model(model: Model) -> dict[str, Any]:
@@ -57,8 +110,20 @@ def agent_file(agent: Agent) -> str:
         "name": agent.name,
         "description": "An agent for one scenario.",
         "model": agent.model,
+        "thinkingLevel": agent.effort,
         "blocking": agent.blocking,
+        "autoloadSkills": agent.skills,
+        "prewalk": agent.prewalk,
+        "advisor": agent.advisor,
     }
+    return _markdown(header, agent.prompt)
+
+
+def skill_file(skill: Skill) -> str:
+    return _markdown({"name": skill.name, "description": "A skill for one scenario."}, skill.body)
+
+
+def _markdown(header: dict[str, Any], body: str) -> str:
     # A JSON value is a YAML value too.
     lines = [f"{key}: {json.dumps(value)}" for key, value in without_none(header).items()]
-    return "\n".join(["---", *lines, "---", agent.prompt, ""])
+    return "\n".join(["---", *lines, "---", body, ""])

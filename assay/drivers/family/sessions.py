@@ -3,10 +3,11 @@
 import itertools
 import json
 import re
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Literal
 
-from assay.contract.observations import Acknowledgement, Receipt, State
-from assay.errors import ControlFailed
+from assay.contract.observations import Acknowledgement, ListedCommand, ModelFacts, Receipt, State
+from assay.errors import CommandRefused
 from assay.sandbox import PipeProcess, TerminalProcess
 
 _STATES = {
@@ -17,36 +18,14 @@ _STATES = {
     "failed": State.FAILED,
     "aborted": State.CANCELLED,
 }
+_SOURCES: dict[str, Literal["extension", "skill"]] = {"extension": "extension", "skill": "skill"}
 _LEVEL_SUFFIX = re.compile(r":(off|minimal|low|medium|high|xhigh|max|auto)$")
 
 
-class RpcSession:
-    def __init__(self, process: PipeProcess) -> None:
-        self.process = process
-        self._ids = itertools.count(1)
-        process.wait_for("the ready frame", lambda: self._frames("ready"))
-        self.command("set_subagent_subscription", level="progress")
+class _Events:
+    """The JSON events that print mode and RPC mode have in common."""
 
-    def command(self, kind: str, **fields: Any) -> Any:
-        command_id = str(next(self._ids))
-        self.process.send({"id": command_id, "type": kind, **fields})
-        response = self.process.wait_for(
-            f"the response to {kind}", lambda: self._frames("response", id=command_id)
-        )[0]
-        if not response["success"]:
-            raise ControlFailed(f"the target refused {kind}: {response.get('error')}")
-        return response.get("data")
-
-    def prompt(self, text: str) -> None:
-        # A background result may have started a turn that the scenario did not ask for.
-        self.command("prompt", message=text, streamingBehavior="followUp")
-
-    def abort(self) -> None:
-        self.command("abort")
-
-    def set_model(self, model: str) -> None:
-        provider, model_id = model.split("/", 1)
-        self.command("set_model", provider=provider, modelId=model_id)
+    process: PipeProcess
 
     def has_answered(self, text: str) -> bool:
         said = False
@@ -77,6 +56,79 @@ class RpcSession:
         return [frame for frame in self.process.frames if wanted <= frame.items()]
 
 
+class PrintSession(_Events):
+    """A process that is launched with its one prompt."""
+
+    def __init__(self, launch: Callable[[str], PipeProcess]) -> None:
+        self._launch = launch
+
+    def prompt(self, text: str) -> None:
+        self.process = self._launch(text)
+        self.process.ask_to_exit()
+
+
+class RpcSession(_Events):
+    def __init__(self, process: PipeProcess) -> None:
+        self.process = process
+        self._ids = itertools.count(1)
+        process.wait_for("the ready frame", lambda: self._frames("ready"))
+        self.command("set_subagent_subscription", level="progress")
+
+    def command(self, kind: str, **fields: Any) -> Any:
+        command_id = str(next(self._ids))
+        self.process.send({"id": command_id, "type": kind, **fields})
+        response = self.process.wait_for(
+            f"the response to {kind}", lambda: self._frames("response", id=command_id)
+        )[0]
+        if not response["success"]:
+            raise CommandRefused(f"the target refused {kind}: {response.get('error')}")
+        return response.get("data")
+
+    def prompt(self, text: str) -> None:
+        # A background result may have started a turn that the scenario did not ask for.
+        self.command("prompt", message=text, streamingBehavior="followUp")
+
+    def order_probe(self, order: str, **details: object) -> None:
+        done = len(self._frames("prompt_result"))
+        self.prompt(f"/probe {json.dumps({'order': order, **details})}")
+        self.process.wait_for("the probe's command", lambda: self._frames("prompt_result")[done:])
+
+    def abort(self) -> None:
+        self.command("abort")
+
+    def set_model(self, model: str) -> None:
+        provider, model_id = model.split("/", 1)
+        self.command("set_model", provider=provider, modelId=model_id)
+
+    def new_session(self) -> None:
+        self.command("new_session")
+
+    def branch_before(self, prompt: str) -> None:
+        messages = self.command("get_branch_messages")["messages"]
+        self.command("branch", entryId=next(m["entryId"] for m in messages if prompt in m["text"]))
+
+    def commands(self) -> list[ListedCommand]:
+        return [
+            ListedCommand(
+                each["name"].removeprefix("skill:"), _SOURCES.get(each["source"], "other")
+            )
+            for each in self.command("get_available_commands")["commands"]
+        ]
+
+    def models(self) -> dict[str, ModelFacts]:
+        models = self.command("get_available_models")["models"]
+        return {f"{model['provider']}/{model['id']}": _facts(model) for model in models}
+
+
+def _facts(model: dict[str, Any]) -> ModelFacts:
+    return ModelFacts(
+        chat_completions=model["api"] and model["api"] == "openai-completions",
+        context_limit=model["contextWindow"],
+        images=model["input"] and "image" in model["input"],
+        tools=model.get("supportsTools", True),
+    )
+
+
 def _receipt(result: dict[str, Any]) -> Receipt:
     if result.get("aborted"):
         state = State.CANCELLED
@@ -91,6 +143,7 @@ def _receipt(result: dict[str, Any]) -> Receipt:
         state=state,
         source=result.get("agentSource"),
         model=model and _LEVEL_SUFFIX.sub("", model),
+        is_fallback=bool(result.get("resolvedModelIsFallback")),
         role=result.get("modelRole"),
         error=error,
         data=structured.get("data"),

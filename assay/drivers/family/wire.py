@@ -16,9 +16,15 @@ _RESULT = re.compile(
 _REPORTED_STATES = {"completed": State.SUCCEEDED, "cancelled": State.CANCELLED}
 _REFUSALS = {
     Refusal.UNKNOWN_AGENT: "Unknown agent",
-    Refusal.BATCH_IS_OFF: "task.batch",
-    Refusal.NO_MODEL: "No model",
-    Refusal.TIME_LIMIT: "task.maxRuntimeMs",
+    Refusal.DISABLED_AGENT: "is disabled in",
+    Refusal.BATCH_IS_OFF: r"task\.batch",
+    Refusal.NO_MODEL: r"No model|Model .* not found",
+    Refusal.NO_CREDENTIALS: "has no credentials|No API key",
+    Refusal.EFFORT_CAP: r"task\.maxEffort",
+    Refusal.BROKEN_SETTINGS: "not valid TOML|Settings config is invalid",
+    Refusal.TIME_LIMIT: r"task\.maxRuntimeMs",
+    Refusal.FORBIDDEN_PROVIDER: "Policy forbids",
+    Refusal.NOT_ADMITTED: "since it was admitted",
 }
 
 
@@ -40,6 +46,14 @@ def tool_call(action: actions.Action) -> ToolCall:
             return ToolCall("bash", {"command": command})
         case actions.Cancel(child):
             return ToolCall("hub", {"op": "cancel", "ids": [child]})
+        case actions.Send(child, message):
+            return ToolCall("hub", {"op": "send", "to": child, "message": message})
+        case actions.Plan():
+            return ToolCall("todo", {"op": "init", "list": [{"phase": "Work", "items": ["Do it"]}]})
+        case actions.StartWorker(kind, assignment):
+            return ToolCall(
+                "vibe_spawn", {"cli": kind, "prompt": assignment.text, "name": assignment.name}
+            )
     assert_never(action)
 
 
@@ -63,6 +77,8 @@ def _task_arguments(call: actions.Delegate) -> dict[str, Any]:
 
 
 def speaker(request: Exchange) -> Speaker:
+    if "advise" in request.tools:
+        return Speaker.ADVISOR
     if "yield" in request.tools:
         return Speaker.CHILD
     return Speaker.PARENT if request.tools else Speaker.AUXILIARY
@@ -76,7 +92,11 @@ def reports(request: Exchange) -> list[Report]:
 
 
 def refusal(text: str) -> Refusal | None:
-    return next((cause for cause, phrase in _REFUSALS.items() if phrase in text), None)
+    return next((cause for cause, phrase in _REFUSALS.items() if re.search(phrase, text)), None)
+
+
+def tagged_agents(request: Exchange) -> list[str]:
+    return re.findall(r'<model agent="([^"]+)"', request.text("user"))
 
 
 def delegation_form(request: Exchange) -> DelegationForm:
@@ -89,6 +109,7 @@ def delegation_form(request: Exchange) -> DelegationForm:
         flat="task" in parameters["properties"],
         fields=frozenset(properties),
         efforts=None if effort is None else tuple(choices),
+        agents=tuple(re.findall(r"^### (\S+)", request.tools["task"]["description"], re.MULTILINE)),
     )
 
 

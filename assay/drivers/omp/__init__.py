@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 from typing import Any, ClassVar
 
-from assay.contract.driver import Site
+import yaml
+
 from assay.contract.observations import State
-from assay.drivers.family import FamilyDriver
+from assay.drivers.family import PROFILE, FamilyDriver
 from assay.drivers.omp import builds
 
 # OMP would otherwise look for model servers on the user's own machine.
@@ -16,9 +17,17 @@ QUIET_START = {"setupWizard": False, "checkUpdate": False, "quiet": True}
 
 class OmpDriver(FamilyDriver):
     patience_seconds: float = 30
-    user_folder = ".omp/agent"
+    user_folders: ClassVar = {
+        "default": ".omp/agent",
+        "profile": f".omp/profiles/{PROFILE}/agent",
+        "relocated": "elsewhere",
+    }
+    relocating_variable = "PI_CODING_AGENT_DIR"
     project_folder = ".omp"
-    flags = ("--no-title", "--no-lsp")
+    suffix = ".yml"
+    install_command = ("plugin", "link")
+    save_command = ("config", "set")
+    session_flags = ("--no-title", "--no-lsp")
     state_patterns: ClassVar = {
         State.RUNNING: r"Subagents\n(?:.*\n)*?.*NAME",
         State.SUCCEEDED: r"NAME.*⟦done⟧|Background job completed.*NAME",
@@ -36,17 +45,26 @@ class OmpDriver(FamilyDriver):
         return f"npm {builds.PACKAGE} {pins.default} (or {others}) on Bun {pins.bun}"
 
     def probe_path(self) -> Path:
-        return Path(__file__).parent / "probe.js"
+        return Path(__file__).parent / "probe"
 
-    def write_settings(self, site: Site, folder: Path, values: dict[str, Any]) -> None:
-        own = {"disabledProviders": LOCAL_SERVERS, "startup": QUIET_START}
-        site.sandbox.write(folder / "config.yml", json.dumps(values | own, indent=2))
+    def settings_text(self, values: dict[str, Any], layer: str) -> str:
+        # A list replaces that of the layer below, so each layer that has one must repeat these.
+        if layer == "user" or "disabledProviders" in values:
+            values["disabledProviders"] = [*values.get("disabledProviders", []), *LOCAL_SERVERS]
+        if layer == "user":
+            values["startup"] = QUIET_START
+        return json.dumps(values, indent=2) + "\n"
 
-    def write_models(self, site: Site, folder: Path, providers: dict[str, Any]) -> None:
+    def models_text(self, providers: dict[str, Any]) -> str:
         for provider in providers.values():
             provider["api"] = "openai-completions"
-            for model in provider["models"]:
+            if "apiKey" not in provider:
+                provider.setdefault("auth", "oauth")
+            for model in provider.get("models", []):
                 if "thinking" in model:
                     model["reasoning"] = True
                     model["thinking"]["mode"] = "effort"
-        site.sandbox.write(folder / "models.yml", json.dumps({"providers": providers}, indent=2))
+        return json.dumps({"providers": providers}, indent=2) + "\n"
+
+    def parse_settings(self, text: str) -> dict[str, Any]:
+        return yaml.safe_load(text) or {}

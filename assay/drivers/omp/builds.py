@@ -8,7 +8,8 @@ from pathlib import Path
 
 import msgspec
 
-from assay.contract.driver import Build, Copy, TargetRequest
+from assay.contract.abilities import Copy
+from assay.contract.driver import Build, TargetRequest
 from assay.drivers import npm
 from assay.errors import CannotDrive, InputError
 from assay.files import BUNDLE, Table, read_toml

@@ -6,18 +6,19 @@ import re
 import shlex
 import shutil
 import sys
+import tomllib
 from pathlib import Path
 from typing import Any, ClassVar
 
 import msgspec
 import tomlkit
 
-from assay.contract.driver import Build, Copy, Site, TargetRequest
-from assay.contract.observations import State, Verdict
-from assay.drivers.family import FamilyDriver
+from assay.contract.abilities import Copy
+from assay.contract.driver import Build, Site, TargetRequest
+from assay.contract.observations import LintFinding, ModelFacts, State, Verdict
+from assay.drivers.family import PROFILE, FamilyDriver
 from assay.errors import InputError
 from assay.files import read_text
-from assay.sandbox import PipeProcess
 from assay.suite.faults import installed_folder
 
 _OBJECTIONS: dict[str | None, Any] = {
@@ -30,7 +31,16 @@ _OBJECTIONS: dict[str | None, Any] = {
 
 class ReferenceDriver(FamilyDriver):
     patience_seconds: float = 20
-    user_folder = ".deputy"
+    user_folders: ClassVar = {
+        "default": ".deputy",
+        "profile": f".deputy/profiles/{PROFILE}",
+        "relocated": "elsewhere",
+    }
+    relocating_variable = "DEPUTY_DIR"
+    suffix = ".toml"
+    install_command = ("install",)
+    save_command = ("config",)
+    admit_command = "/admit"
     project_folder = ".deputy"
     state_patterns: ClassVar = {
         State.RUNNING: r"NAME \[running\]",
@@ -76,17 +86,41 @@ class ReferenceDriver(FamilyDriver):
     def probe_path(self) -> Path:
         return Path(__file__).parent / "probe"
 
-    def write_settings(self, site: Site, folder: Path, values: dict[str, Any]) -> None:
-        site.sandbox.write(folder / "config.toml", tomlkit.dumps(values))
+    def settings_text(self, values: dict[str, Any], layer: str) -> str:
+        # deputy's main session has no advisor to switch on.
+        values.pop("advisor", None)
+        return tomlkit.dumps(values)
 
-    def write_models(self, site: Site, folder: Path, providers: dict[str, Any]) -> None:
-        site.sandbox.write(folder / "models.toml", tomlkit.dumps({"providers": providers}))
+    def models_text(self, providers: dict[str, Any]) -> str:
+        return tomlkit.dumps({"providers": providers})
+
+    def parse_settings(self, text: str) -> dict[str, Any]:
+        return tomllib.loads(text)
 
     def verdict(self, site: Site, child: str) -> Verdict | None:
-        process = site.sandbox.launch(PipeProcess, *self._command(site, "command", "--journal"))
-        process.wait_for("the journal", lambda: process.exit_code is not None)
-        for work in json.loads(process.stdout):
+        for work in self._ask(site, "journal"):
             if work["child"] == child and work["state"] in ("valid", "rejected"):
                 objection = _OBJECTIONS.get(work["reason"], work["reason"])
                 return Verdict(work["state"] == "valid", objection)
         return None
+
+    def lint(self, site: Site) -> list[LintFinding]:
+        findings = self._ask(site, "lint")
+        return [LintFinding(f["rule"], frozenset(f["subjects"]), f["text"]) for f in findings]
+
+    def gateway_report(self, site: Site) -> dict[str, ModelFacts]:
+        report = {}
+        for row in self._ask(site, "gateways"):
+            known = {key: None if value == "unknown" else value for key, value in row.items()}
+            chat = known["format"] and known["format"] == "openai-completions"
+            facts = (known[key] for key in ("contextWindow", "images", "tools", "backend"))
+            report[row["model"]] = ModelFacts(chat, *facts)
+        return report
+
+    def init(self, site: Site, approve: bool | None) -> str:
+        return self.run(
+            site, "init", answer={True: "y\n", False: "n\n", None: ""}[approve], ok=(0, 1)
+        )
+
+    def _ask(self, site: Site, command: str) -> Any:
+        return json.loads(self.run(site, command, "--mode", "json", ok=(0, 1)))

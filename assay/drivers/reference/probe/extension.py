@@ -5,10 +5,15 @@ import json
 import os
 import platform
 import sys
+import uuid
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+TICK_SECONDS = 0.05
 ORDERS = json.loads(os.environ["ASSAY_PROBE"])
+
+Event = dict[str, Any]
 
 
 def report(event: str, **fields: object) -> None:
@@ -20,7 +25,7 @@ async def run(command: str) -> None:
     await (await asyncio.create_subprocess_exec(command)).wait()
 
 
-async def session_started(event: dict[str, Any], session: Any) -> None:
+async def session_started(event: Event, session: Any) -> None:
     if session.is_main:
         package = sys.modules["deputy"]
         report(
@@ -36,13 +41,58 @@ async def session_started(event: dict[str, Any], session: Any) -> None:
         await run(ORDERS["child_set_up"])
 
 
-async def tool_called(event: dict[str, Any], session: Any) -> None:
+def turn_started(event: Event, session: Any) -> None:
+    if session.is_main:
+        report("turn")
+
+
+async def tool_called(event: Event, session: Any) -> None:
     if ORDERS["before_yield"] and event["toolName"] == "yield":
         await run(ORDERS["before_yield"])
 
 
+def note_hook(hook: str, event: Event, session: Any) -> None:
+    session.note(hook, event)
+
+
+def keep_timer(api: Any) -> None:
+    timers: list[asyncio.Task[None]] = []
+
+    async def tick(timer: str) -> None:
+        while True:
+            await asyncio.sleep(TICK_SECONDS)
+            report("tick", timer=timer)
+
+    api.on("session_start", lambda *_: timers.append(asyncio.create_task(tick(uuid.uuid4().hex))))
+    api.on("session_shutdown", lambda *_: [timer.cancel() for timer in timers])
+
+
+def use_tool(session: Any, arguments: object) -> str:
+    report("tool")
+    return "Reported."
+
+
+async def obey(session: Any, line: str) -> None:
+    details = json.loads(line)
+    report("command", **details)
+    match details["order"]:
+        case "reload":
+            await session.runtime.reload()
+        case "list_tools":
+            tools = [tool for tool in session.tools.values() if tool.name.startswith("probe")]
+            report("tools", tools=[[tool.name, tool.origin] for tool in tools])
+        case "save_role_to_project":
+            await session.runtime.prompt(f"/role {details['role']} {details['selector']}")
+
+
 def register(api: Any) -> None:
+    report("registered")
     api.on("session_start", session_started)
+    api.on("agent_start", turn_started)
     api.on("tool_call", tool_called)
     for hook in ("tool_call", "tool_result") if ORDERS["note_hooks"] else ():
-        api.on(hook, lambda event, session, hook=hook: session.note(hook, event))
+        api.on(hook, partial(note_hook, hook))
+    if ORDERS["timer"]:
+        keep_timer(api)
+    api.tool("probe_tool", "Reports that it was called.", {"type": "object"}, use_tool)
+    api.command("probe", "Carries out one order.", obey)

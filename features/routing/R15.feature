@@ -1,0 +1,24 @@
+@R15
+Feature: R15 Profiles
+
+  @R15.a
+  Scenario Outline: <root> has none of the default one's roles or keys
+    Given the role "review" is the model "abroad/alpha"
+    And the role "plan" is the model "lab/beta"
+    And these agents
+      | name        | model        |
+      | by-role     | @review      |
+      | by-built-in | @plan        |
+      | by-name     | abroad/alpha |
+    When the parent delegates to "by-role"
+    Then as a control, that child asks for "abroad/alpha"
+    When the target is launched again in <where>, with no roles, its own key for "lab" and none for "abroad"
+    And the parent delegates to all of them
+    Then the child of "by-role" fails for want of a model, without a request
+    And every request of the child of "by-built-in" asks for "parent-model"
+    And since then, every request has carried the new key of "lab"
+
+    Examples:
+      | root                  | where                 |
+      | Another profile       | another profile       |
+      | A relocated directory | a relocated directory |

@@ -1,0 +1,88 @@
+"""Gateways, and what is made of their listings."""
+
+from typing import Any
+
+from assay import tables
+from assay.contract.abilities import ProgrammedSession, Workflow
+from assay.contract.observations import ModelFacts
+from assay.provider import Exchange
+from assay.stage import Stage
+from assay.steps import given, then, when
+
+
+def listed(row: dict[str, Any]) -> dict[str, Any]:
+    """A row as common gateways list a model."""
+    entry = {"id": row["id"], "object": "model", "owned_by": "openai"}
+    if "context limit" in row:
+        entry["context_length"] = int(row["context limit"])
+    if "images" in row:
+        entry["architecture"] = {"input_modalities": ["text", *(["image"] * row["images"])]}
+    if "tools" in row:
+        entry["supported_parameters"] = ["max_tokens", *(["tools"] * row["tools"])]
+    if "chat completions" in row:
+        entry["supported_endpoint_types"] = ["openai" if row["chat completions"] else "anthropic"]
+    return entry
+
+
+@given('the gateway "{name}" lists')
+def gateway_lists(stage: Stage, name: str, datatable: tables.Table) -> None:
+    stage.world.provider(name).listing = [listed(tables.filled(r)) for r in tables.rows(datatable)]
+
+
+@given('the gateway "{name}" lists the model "{model}"')
+def gateway_lists_one(stage: Stage, name: str, model: str) -> None:
+    stage.world.provider(name).listing = [listed({"id": model})]
+
+
+@when('the gateway "{name}" has been asked for its models')
+def gateway_was_asked(stage: Stage, name: str) -> None:
+    exchanges = stage.provider.exchanges
+    stage.wait_for("a listing", lambda: [r for r in exchanges if r.provider == name and r.ended_at])
+    # A runtime answers this only once it has taken the listing in.
+    stage.session_as(ProgrammedSession).models()
+
+
+def compare(stage: Stage, name: str, table: tables.Table, held: dict[str, ModelFacts]) -> None:
+    expected = {f"{name}/{row.pop('id')}": row for row in tables.rows(table)}
+    observed = {}
+    for model, facts in held.items():
+        values = {
+            "chat completions": facts.chat_completions,
+            "context limit": facts.context_limit,
+            "images": facts.images,
+            "tools": facts.tools,
+            "backend": facts.backend,
+        }
+        if model.startswith(f"{name}/"):
+            observed[model] = {
+                column: tables.cell(values[column], "unknown") for column in table[0][1:]
+            }
+    stage.check.same_rows("the gateway's models", expected, observed)
+
+
+@then('the runtime holds of the gateway "{name}"')
+def runtime_holds(stage: Stage, name: str, datatable: tables.Table) -> None:
+    compare(stage, name, datatable, stage.session_as(ProgrammedSession).models())
+
+
+@then('the workflow reports of the gateway "{name}"')
+def workflow_reports(stage: Stage, name: str, datatable: tables.Table) -> None:
+    stage.driver.install(stage.site)
+    compare(stage, name, datatable, stage.ability(Workflow).gateway_report(stage.site))
+
+
+def sent_to(stage: Stage, model: str) -> list[Exchange]:
+    stage.close_session()
+    return [request for request in stage.provider.exchanges if request.destination == model]
+
+
+@then('the model "{model}" is sent no Chat Completions request')
+def no_chat_request(stage: Stage, model: str) -> None:
+    paths = {request.path for request in sent_to(stage, model)}
+    stage.check.that("the paths", not any("chat" in path for path in paths), "no chat path", paths)
+
+
+@then('the model "{model}" is sent no request with tools')
+def no_tools(stage: Stage, model: str) -> None:
+    tools = {tool for request in sent_to(stage, model) for tool in request.tools}
+    stage.check.equal("the tools that it was offered", set(), tools)

@@ -1,0 +1,176 @@
+"""Packages, extensions and skills."""
+
+import contextlib
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from assay.contract.abilities import Packaging, ProgrammedSession
+from assay.contract.world import Probe, Skill
+from assay.provider import Answer, ToolCall
+from assay.stage import Stage
+from assay.steps import given, then, when
+
+TOOL = "probe_tool"
+TICKS = 8
+
+
+@given('a {source:project|user|package} skill "{name}"')
+def skill(stage: Stage, source: Any, name: str) -> None:
+    stage.world.skills.append(Skill(name, stage.cast.marker("skill"), source))
+
+
+@given('"{agent}" autoloads the skills {skills:list}')
+def autoloads(stage: Stage, agent: str, skills: list[str]) -> None:
+    stage.world.agent(agent).skills = skills
+
+
+@given('the skill "{name}" is filtered out')
+def filtered(stage: Stage, name: str) -> None:
+    stage.world.settings.ignored_skills = [name]
+
+
+@when("the target is launched again with its own source of skills disabled")
+def own_skills_off(stage: Stage) -> None:
+    stage.restart()
+    stage.world.settings.own_skills_off = True
+
+
+@then("the first request of {agent:child} holds the bodies of just {skills:list}")
+def holds_skills(stage: Stage, agent: str | None, skills: list[str]) -> None:
+    first = stage.requests(stage.child(agent))[0]
+    held = {each.name for each in stage.world.skills if first.mentions(each.body)}
+    stage.check.equal("the skills whose bodies it holds", set(skills), held)
+
+
+@then("the first request of {agent:child} holds no skill's body")
+def holds_no_skill(stage: Stage, agent: str | None) -> None:
+    holds_skills(stage, agent, [])
+
+
+@given("the package is installed{how:| twice| and named on the command line}")
+def install(stage: Stage, how: str) -> None:
+    stage.world.probe = Probe(by_flag="command line" in how)
+    for _ in range(2 if "twice" in how else 1):
+        stage.ability(Packaging).install_package(stage.site)
+
+
+@when("the parent calls the package's tool")
+def call_tool(stage: Stage) -> None:
+    stage.prompt(Answer(tool_calls=(ToolCall(TOOL, {}),)))
+    stage.finish_turn()
+
+
+def probe_events(stage: Stage, event: str) -> list[dict[str, Any]]:
+    """Reports arrive in order, so once the probe's answer to an order is in, all before it are."""
+    orders = len(stage.probed("command"))
+    stage.session_as(ProgrammedSession).order_probe("nothing")
+    stage.wait_for("the probe's answer", lambda: stage.probed("command")[orders:])
+    return stage.probed(event)
+
+
+@then("the package's tool has run once")
+def tool_ran_once(stage: Stage) -> None:
+    stage.check.equal("the tool's runs", 1, len(probe_events(stage, "tool")))
+
+
+@then("the package's tool is offered once, comes from the package, and has run once")
+def tool_is_once(stage: Stage) -> None:
+    offered = [tool["function"]["name"] for tool in stage.parent_requests[0].body["tools"]]
+    stage.check.equal("how often the tool is offered", 1, offered.count(TOOL))
+    stage.session_as(ProgrammedSession).order_probe("list_tools")
+    tool_ran_once(stage)
+    package = stage.ability(Packaging).package_folder(stage.site)
+    listed = [
+        (name, Path(path).resolve().parent) for name, path in stage.probed("tools")[0]["tools"]
+    ]
+    stage.check.equal("the tools listed, with their folders", [(TOOL, package)], listed)
+
+
+@then('the command "{name}" is listed once, as {source:an extension|a skill}\'s')
+def command_is_once(stage: Stage, name: str, source: str) -> None:
+    commands = stage.session_as(ProgrammedSession).commands()
+    sources = [command.source for command in commands if command.name == name]
+    stage.check.equal(f"the sources of {name}", [source.split()[1]], sources)
+
+
+@then('the agent "{name}" is advertised once')
+def agent_is_once(stage: Stage, name: str) -> None:
+    agents = stage.driver.delegation_form(stage.parent_requests[0]).agents
+    stage.check.equal("how often the agent is advertised", 1, agents.count(name))
+
+
+def side_effects(stage: Stage) -> set[str]:
+    programs = set()
+    for process in psutil.Process(stage.session.process.pid).children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            programs.add(f"process {process.name()}")
+    return programs | set(stage.provider.trapped)
+
+
+@when("the target takes two turns without the probe")
+def baseline(stage: Stage) -> None:
+    stage.notes["baseline"] = set()
+    for _ in range(2):
+        stage.prompt()
+        stage.finish_turn()
+        stage.notes["baseline"] |= side_effects(stage)
+
+
+@when("the target is launched again with the probe")
+def launch_with_probe(stage: Stage) -> None:
+    stage.restart()
+    stage.notes["baseline"] |= set(stage.provider.trapped)
+    stage.world.probe = Probe()
+
+
+@then("the probe has registered, and neither its tool nor its command has run")
+def only_registered(stage: Stage) -> None:
+    stage.check.control("the probe registered", probe_events(stage, "registered"))
+    # The one command is the order that this step has just given.
+    ran = {"tool": len(stage.probed("tool")), "command": len(stage.probed("command")) - 1}
+    stage.check.equal("the runs", {"tool": 0, "command": 0}, ran)
+
+
+@then("the provider has had one request for each turn")
+def one_request_a_turn(stage: Stage) -> None:
+    expected = {"parent": len(stage.cast.turns)}
+    stage.check.equal(
+        "the requests", expected, dict(Counter(str(r.actor) for r in stage.provider.exchanges))
+    )
+
+
+@then("no host was tried, and no process is running, that was not without the probe")
+def no_new_side_effects(stage: Stage) -> None:
+    stage.check.equal("what is new", set(), side_effects(stage) - stage.notes["baseline"])
+
+
+@given("the probe keeps a timer")
+def probe_with_timer(stage: Stage) -> None:
+    stage.world.probe = Probe(timer=True)
+
+
+@when("the extensions are reloaded {times:d} times")
+def reload(stage: Stage, times: int) -> None:
+    for _ in range(times):
+        stage.session_as(ProgrammedSession).order_probe("reload")
+
+
+@then("the probe's turn handler has run once")
+def handler_ran_once(stage: Stage) -> None:
+    stage.check.equal("the handler's runs", 1, len(probe_events(stage, "turn")))
+
+
+@then("that turn made {count:d} requests")
+def turn_made_requests(stage: Stage, count: int) -> None:
+    stage.check.equal("the requests", count, len(stage.provider.exchanges))
+
+
+@then("one timer is ticking")
+def one_timer(stage: Stage) -> None:
+    earlier = len(probe_events(stage, "tick"))
+    stage.watch_for("ticks", lambda: stage.probed("tick")[earlier + TICKS :])
+    timers = {tick["timer"] for tick in stage.probed("tick")[earlier:]}
+    stage.check.equal("the timers that tick", 1, len(timers))

@@ -1,0 +1,142 @@
+"""What is written to configuration files, and what is left alone."""
+
+import dataclasses
+import difflib
+from pathlib import Path
+from typing import Any
+
+from assay.contract.abilities import Configuring, ProgrammedSession, Workflow
+from assay.contract.world import Agent, Settings
+from assay.stage import Stage
+from assay.steps import given, then, when
+
+TIME_LIMIT_MS = 123_000
+ANSWERS = {"approves": True, "declines": False, "gives no answer": None}
+
+
+# Saving
+
+
+def saved(stage: Stage, layer: str) -> Settings:
+    return stage.ability(Configuring).saved_settings(stage.site, layer)
+
+
+def values(settings: Settings) -> dict[str, Any]:
+    return {
+        name: value for name, value in dataclasses.asdict(settings).items() if value is not None
+    }
+
+
+@given("roles are saved to the project")
+def roles_go_to_project(stage: Stage) -> None:
+    stage.world.settings.role_storage = "project"
+
+
+@when('the role "{role}" is saved to the project as "{selector}"')
+def save_role(stage: Stage, role: str, selector: str) -> None:
+    session = stage.session_as(ProgrammedSession)
+    stage.notes["user"], stage.notes["project"] = saved(stage, "user"), saved(stage, "project")
+    stage.notes["project"].put("roles", role, selector)
+    session.order_probe("save_role_to_project", role=role, selector=selector)
+
+
+@when("a time limit is saved with the runtime's own command")
+def save_time_limit(stage: Stage) -> None:
+    stage.notes["user"].time_limit_ms = TIME_LIMIT_MS
+    stage.ability(Configuring).save_setting(stage.site, Settings(time_limit_ms=TIME_LIMIT_MS))
+
+
+@then(
+    "the {layer:project|user}'s file has gained {what:that role|that time limit} and nothing else"
+)
+def has_gained(stage: Stage, layer: str, what: str) -> None:
+    stage.check.same_rows("the file", values(stage.notes[layer]), values(saved(stage, layer)))
+
+
+# Leaving files alone
+
+
+def files(stage: Stage) -> dict[Path, bytes]:
+    configuring = stage.ability(Configuring)
+    paths = [configuring.settings_file(stage.site, layer) for layer in ("user", "project")]
+    paths.append(configuring.models_file(stage.site))
+    return {path: path.read_bytes() for path in paths if path.exists()}
+
+
+@given("settings with roles, tags, a cycle order, providers and tiers")
+def rich_settings(stage: Stage) -> None:
+    world, settings = stage.world, stage.world.settings
+    world.agents.append(Agent("probe", model="pi/review"))
+    settings.put("roles", "review", world.selector_for("alpha"))
+    settings.put("roles", "slow", world.selector_for("abroad/beta"))
+    settings.role_tags = {"review": {"name": "Reviewer"}}
+    settings.cycle_order = ["review", "default"]
+    settings.disabled_providers = ["unused"]
+    settings.parent_tier, settings.child_tier = "priority", "flex"
+    world.layer("project").put("roles", "local", "@review")
+
+
+@given("the user has written comments in the configuration")
+def write_comments(stage: Stage) -> None:
+    stage.driver.install(stage.site)
+    for path, content in files(stage).items():
+        lines = content.decode().splitlines()
+        commented = (f"# note {number}\n{line}   \n" for number, line in enumerate(lines))
+        stage.sandbox.write(path, "".join(commented))
+    stage.notes["files"], stage.notes["user"] = files(stage), saved(stage, "user")
+
+
+@then("every {other:|other }configuration file is unchanged, byte for byte")
+def files_unchanged(stage: Stage, other: str) -> None:
+    left_out = stage.ability(Configuring).settings_file(stage.site, "user") if other else None
+    before, after = stage.notes["files"], files(stage)
+    changed = {path for path in before | after if before.get(path) != after.get(path)}
+    stage.check.equal("the files that changed", set(), changed - {left_out})
+
+
+@when("the user runs init and {answer:" + "|".join(ANSWERS) + "}")
+def run_init(stage: Stage, answer: str) -> None:
+    stage.driver.install(stage.site)
+    shown = stage.ability(Workflow).init(stage.site, ANSWERS[answer])
+    stage.notes["shown"] = changed_lines(shown.splitlines())
+
+
+def changed_lines(diff: list[str]) -> list[str]:
+    return sorted(
+        line for line in diff if line[:1] in ("+", "-") and line[:3] not in ("+++", "---")
+    )
+
+
+def user_file(stage: Stage) -> tuple[list[str], list[str]]:
+    path = stage.ability(Configuring).settings_file(stage.site, "user")
+    return stage.notes["files"][path].decode().splitlines(), path.read_text().splitlines()
+
+
+@then("init has shown lines to add")
+def init_showed(stage: Stage) -> None:
+    stage.check.that("the diff", stage.notes["shown"], "some lines", stage.notes["shown"])
+
+
+@then("the user's file has changed, by exactly the lines that init showed")
+def changed_as_shown(stage: Stage) -> None:
+    init_showed(stage)
+    made = changed_lines(list(difflib.unified_diff(*user_file(stage), lineterm="")))
+    stage.check.equal("the lines that changed", stage.notes["shown"], made)
+
+
+@then("it still has every setting and comment that it had")
+def kept_everything(stage: Stage) -> None:
+    before, after = user_file(stage)
+    lost = [line for line in difflib.ndiff(before, after) if line.startswith("-")]
+    stage.check.equal("the lines lost or moved", [], lost)
+    had, has = values(stage.notes["user"]), values(saved(stage, "user"))
+    has["roles"] = {role: has["roles"].get(role) for role in had["roles"]}
+    stage.check.same_rows("the settings that it had", had, {name: has.get(name) for name in had})
+
+
+@then('init has added aliases, all in the form "@role"')
+def current_spelling(stage: Stage) -> None:
+    selectors = (saved(stage, "user").roles or {}).values()
+    aliases = [each for each in map(str, selectors) if each.startswith(("@", "pi/", "*"))]
+    stage.check.control("init added aliases", aliases, aliases)
+    stage.check.equal("the older spellings", [], [each for each in aliases if each[0] != "@"])
