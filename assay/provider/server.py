@@ -96,8 +96,8 @@ class Provider:
         try:
             exchange.body = dict(await request.json()) if request.body_exists else {}
             exchange.reply = self._script(exchange)
-        except (ValueError, LookupError, TypeError, AttributeError, web.HTTPException) as error:
-            # A body that is no Chat Completions request is still evidence, and stays unscripted.
+        except Exception as error:
+            # Whatever went wrong, a request that is missing from the log could lead to a PASS.
             exchange = Exchange(
                 provider, f"/{path}", headers, {"unreadable": repr(error)}, exchange.received_at
             )

@@ -1,0 +1,240 @@
+"""The scripted provider, as the official client sees it."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import openai
+import pytest
+
+from assay.provider import Answer, ExchangeState, Hold, Provider, Refusal, ToolCall, Usage
+from assay.provider.server import MAX_REQUEST_BYTES
+
+
+@pytest.fixture
+def replies():
+    """By the user's text. An exception is raised in the script."""
+    return {}
+
+
+@pytest.fixture
+def provider(replies, changes):
+    def script(exchange):
+        reply = replies.get(exchange.text("user"))
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+    with Provider(script, changes) as provider:
+        yield provider
+
+
+@pytest.fixture
+def client(provider, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    with openai.OpenAI(base_url=provider.url("lab"), api_key="made-up", max_retries=0) as client:
+        yield client
+
+
+def request(text):
+    return {"model": "small", "messages": [{"role": "user", "content": text}]}
+
+
+def chunks(client, text):
+    return client.chat.completions.create(**request(text), stream=True)
+
+
+def complete(client, text, **options):
+    with client.chat.completions.stream(**request(text), **options) as stream:
+        return stream.get_final_completion()
+
+
+def test_text_is_streamed_in_pieces(client, provider, replies):
+    text = "Grüße, 世界 🙂\n\ndata: [DONE]\n\n" * 4
+    replies["hello"] = Answer(text)
+
+    choices = [choice for chunk in chunks(client, "hello") for choice in chunk.choices]
+
+    pieces = [choice.delta.content for choice in choices if choice.delta.content]
+    assert len(pieces) > 1
+    assert "".join(pieces) == text
+    assert choices[-1].finish_reason == "stop"
+    assert provider.exchanges[0].state is ExchangeState.ANSWERED
+
+
+def test_the_request_is_recorded_as_it_was_sent(client, provider, replies):
+    replies["one\ntwo"] = Answer("Done.")
+    parts = [{"type": "text", "text": "one"}, {"type": "text", "text": "two"}]
+    tool = {"type": "function", "function": {"name": "read", "parameters": {}}}
+
+    complete(client, parts, tools=[tool], reasoning_effort="high")
+
+    (seen,) = provider.exchanges
+    assert (seen.destination, seen.path) == ("lab/small", "/v1/chat/completions")
+    assert (seen.effort, list(seen.tools)) == ("high", ["read"])
+    assert seen.headers["authorization"] == "Bearer made-up"
+
+
+def test_tool_calls_are_split_across_chunks_and_put_together_again(client, replies):
+    calls = (ToolCall("write", {"text": 'a "long" é\\ line\n' * 5}), ToolCall("list", {}))
+    replies["work"] = Answer(tool_calls=calls)
+
+    deltas = [choice.delta for chunk in chunks(client, "work") for choice in chunk.choices]
+    (choice,) = complete(client, "work").choices
+
+    pieces = [call for delta in deltas for call in delta.tool_calls or () if call.index == 0]
+    assert len([piece for piece in pieces if piece.function.arguments]) > 1
+    assert choice.finish_reason == "tool_calls"
+    assert calls == tuple(
+        ToolCall(call.function.name, json.loads(call.function.arguments), call.id)
+        for call in choice.message.tool_calls
+    )
+
+
+def test_usage_is_reported(client, replies):
+    replies["count"] = Answer("Done.", usage=Usage(1200, 34))
+
+    usage = complete(client, "count", stream_options={"include_usage": True}).usage
+
+    assert (usage.prompt_tokens, usage.completion_tokens, usage.total_tokens) == (1200, 34, 1234)
+
+
+def test_a_held_reply_waits_for_its_release_while_others_go_by(
+    client, provider, replies, eventually
+):
+    hold = Hold()
+    replies.update(first=Answer("Held.", hold=hold), second=Answer("Free."))
+
+    with ThreadPoolExecutor(1) as pool:
+        held = pool.submit(complete, client, "first")
+        eventually(lambda: provider.exchanges)
+        free = complete(client, "second")
+        state_before_release = provider.exchanges[0].state
+        hold.release()
+
+    assert state_before_release is ExchangeState.OPEN
+    assert free.choices[0].message.content == "Free."
+    assert held.result().choices[0].message.content == "Held."
+
+
+def test_a_disconnect_is_seen_and_leaves_the_hold_usable(client, provider, replies, eventually):
+    hold = Hold()
+    replies["wait"] = Answer("Late.", hold=hold)
+
+    with pytest.raises(openai.APITimeoutError):
+        chunks(client.with_options(timeout=openai.Timeout(60, read=0.5)), "wait")
+    eventually(lambda: provider.exchanges and provider.exchanges[0].ended_at)
+    hold.release()
+
+    assert provider.exchanges[0].state is ExchangeState.DISCONNECTED
+    assert complete(client, "wait").choices[0].message.content == "Late."
+
+
+def test_closing_the_provider_drops_a_request_that_is_still_held(changes, eventually):
+    provider = Provider(lambda _: Answer("Never.", hold=Hold()), changes)
+
+    with ThreadPoolExecutor(1) as pool, provider:
+        held = pool.submit(httpx.post, provider.url("lab"), trust_env=False, timeout=60)
+        eventually(lambda: provider.exchanges)
+
+    assert isinstance(held.exception(), httpx.RemoteProtocolError | httpx.ReadError)
+
+
+@pytest.mark.parametrize(
+    ("status", "kind"),
+    [
+        (401, openai.AuthenticationError),
+        (429, openai.RateLimitError),
+        (503, openai.InternalServerError),
+    ],
+)
+def test_an_error_has_its_status_message_and_headers(client, replies, status, kind):
+    replies["fail"] = Refusal(status, "Not now.", {"retry-after": "7"})
+
+    with pytest.raises(kind) as raised:
+        chunks(client, "fail")
+
+    assert (raised.value.status_code, raised.value.body["message"]) == (status, "Not now.")
+    assert raised.value.response.headers["retry-after"] == "7"
+
+
+@pytest.mark.parametrize("count", [0, 2])
+def test_a_cut_stream_breaks_after_that_many_chunks(client, provider, replies, count):
+    replies["cut"] = Answer("word " * 50, cut_after_chunks=count)
+    received = []
+
+    with pytest.raises(openai.APIConnectionError):
+        received.extend(chunks(client, "cut"))
+
+    assert len(received) == count
+    assert provider.exchanges[0].state is ExchangeState.CUT
+
+
+def test_an_unscripted_request_is_recorded_and_not_retried(client, provider):
+    with pytest.raises(openai.BadRequestError, match="no reply for this request"):
+        chunks(client.with_options(max_retries=2), "surprise")
+
+    assert [(each.text("user"), each.reply) for each in provider.exchanges] == [("surprise", None)]
+
+
+def test_a_request_to_another_path_is_recorded(client, provider):
+    with pytest.raises(openai.BadRequestError):
+        client.models.list()
+
+    assert [(each.path, each.reply) for each in provider.exchanges] == [("/v1/models", None)]
+
+
+UNREADABLE = {
+    "not JSON": b"{oops",
+    "not UTF-8": b"\xff\xfe\x00",
+    "not an object": b"7",
+    "a message without a role": b'{"messages": [{}]}',
+    "messages that are no list": b'{"messages": 7}',
+    "nested without end": b"[" * 100_000,
+}
+
+
+@pytest.mark.parametrize("name", UNREADABLE)
+def test_an_unreadable_request_is_recorded_as_unscripted(provider, name):
+    url = f"{provider.url('lab')}/chat/completions"
+
+    response = httpx.post(url, content=UNREADABLE[name], trust_env=False)
+
+    (seen,) = provider.exchanges
+    assert response.status_code == 400
+    assert (seen.reply, list(seen.body), seen.messages) == (None, ["unreadable"], [])
+
+
+def test_a_request_on_which_the_script_breaks_is_recorded_as_unscripted(client, provider, replies):
+    replies["break"] = RuntimeError("a bug in a driver")
+
+    with pytest.raises(openai.BadRequestError):
+        chunks(client, "break")
+
+    (seen,) = provider.exchanges
+    assert seen.reply is None
+    assert "a bug in a driver" in seen.body["unreadable"]
+
+
+def test_a_large_body_is_answered_and_one_past_the_cap_is_recorded(client, provider, replies):
+    large, too_large = "x" * (MAX_REQUEST_BYTES // 4), "x" * MAX_REQUEST_BYTES
+    replies.update({large: Answer("Read."), too_large: Answer("Read.")})
+
+    assert complete(client, large).choices[0].message.content == "Read."
+    with pytest.raises(openai.BadRequestError):
+        chunks(client, too_large)
+
+    assert provider.exchanges[1].reply is None
+    assert "TooLarge" in provider.exchanges[1].body["unreadable"]
+
+
+def test_the_proxy_logs_and_refuses(provider):
+    url = provider.url("lab")
+
+    with httpx.Client(proxy=provider.proxy_url, trust_env=False) as through_proxy:
+        assert through_proxy.get(url).status_code == 403
+        with pytest.raises(httpx.ProxyError, match="403"):
+            through_proxy.get(f"https://{provider.address}")
+
+    assert provider.trapped == [f"GET {url} HTTP/1.1", f"CONNECT {provider.address} HTTP/1.1"]
+    assert provider.exchanges == []
