@@ -1,5 +1,6 @@
 """The scripted provider, as the official client sees it."""
 
+import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
 
@@ -121,9 +122,14 @@ def test_a_disconnect_is_seen_and_leaves_the_hold_usable(client, provider, repli
     hold = Hold()
     replies["wait"] = Answer("Late.", hold=hold)
 
-    with pytest.raises(openai.APITimeoutError):
-        chunks(client.with_options(timeout=openai.Timeout(60, read=0.5)), "wait")
-    eventually(lambda: provider.exchanges and provider.exchanges[0].ended_at)
+    async def ask_and_leave():
+        async with openai.AsyncOpenAI(base_url=client.base_url, api_key="made-up") as impatient:
+            asking = asyncio.create_task(chunks(impatient, "wait"))
+            await asyncio.to_thread(eventually, lambda: provider.exchanges)
+            asking.cancel()
+
+    asyncio.run(ask_and_leave())
+    eventually(lambda: provider.exchanges[0].ended_at)
     hold.release()
 
     assert provider.exchanges[0].state is ExchangeState.DISCONNECTED
