@@ -35,6 +35,7 @@ class Process(ABC):
         self._changes = changes
         self._patience_seconds = patience_seconds
         self._unresponsive = False
+        self.stopped = False
 
     @property
     @abstractmethod
@@ -66,6 +67,7 @@ class Process(ABC):
         return found
 
     def stop(self) -> None:
+        self.stopped = True
         self.ask_to_exit()
         self._changes.wait_until(
             lambda: self.ending, 0 if self._unresponsive else EXIT_GRACE_SECONDS
