@@ -14,6 +14,9 @@ from assay.files import write_atomically
 from assay.stage import Stage, artifacts
 from assay.suite.features import Script
 
+#: In these a target runs until it is told to exit.
+LASTING_MODES = ("rpc", "terminal")
+
 
 class Trial:
     def __init__(self, script: Script, stage: Stage) -> None:
@@ -51,13 +54,15 @@ class Trial:
             left_running=tuple(stage.left_running),
             evidence_path=folder,
         )
-        text = placeholders.apply(json.dumps(msgspec.to_builtins(scenario), ensure_ascii=False))
-        return msgspec.json.decode(text.encode(errors="replace"), type=Scenario)
+        return _without_paths(scenario, placeholders)
 
     def _verdict(self, error: BaseException | None) -> tuple[Status, str | None, Failure | None]:
         if error is None:
-            doubt = self._doubt()
-            return (Status.UNKNOWN if doubt else Status.PASS), doubt, None
+            if doubt := self._doubt():
+                return Status.UNKNOWN, doubt, None
+            if crash := self._unnoticed_crash():
+                return Status.FAIL, crash, Failure("crashed", step_labels(self._steps)[-1])
+            return Status.PASS, None, None
         stopped = next((step for step in self._steps if step.outcome == "stopped"), None)
         label = step_labels(self._steps)[-1] if stopped else ""
         if isinstance(error, Contradicted) and stopped and stopped.kind == "then":
@@ -80,11 +85,33 @@ class Trial:
                 return f"the step '{step.text}' compared nothing"
             if not all(check.held for check in step.checks):
                 return f"the step '{step.text}' went on after a check had failed"
+        thens = (step for step in self._steps if step.kind == "then")
+        if all(check.control for step in thens for check in step.checks):
+            return "its Thens checked nothing but controls"
         for request in self.stage.provider.exchanges:
             if request.reply is None:
                 sender = request.actor or "an unknown agent"
                 return f"{sender} sent a request to {request.path} that has no scripted reply"
         return None
+
+    def _unnoticed_crash(self) -> str | None:
+        """A dead target meets every "nothing happened". A step that kills one calls `stop` too."""
+        sandbox = self.stage.sandbox
+        for process, launch in zip(sandbox.processes, sandbox.launches, strict=True):
+            if launch.mode in LASTING_MODES and process.ending and not process.stopped:
+                return f"before the scenario had ended, the target {process.ending}"
+        return None
+
+
+def _without_paths(scenario: Scenario, placeholders: artifacts.Placeholders) -> Scenario:
+    """The feature file's own words stay, since expected failures are matched by them."""
+    text = placeholders.apply(json.dumps(msgspec.to_builtins(scenario), ensure_ascii=False))
+    clean = msgspec.json.decode(text.encode(errors="replace"), type=Scenario)
+    steps = tuple(
+        msgspec.structs.replace(step, checks=cleaned.checks)
+        for step, cleaned in zip(scenario.steps, clean.steps, strict=True)
+    )
+    return msgspec.structs.replace(clean, name=scenario.name, steps=steps, failure=scenario.failure)
 
 
 def _slug(name: str) -> str:
