@@ -109,11 +109,13 @@ class Sandbox:
 
     def stop(self) -> list[str]:
         """Asks each target to exit, then ends whatever is left and returns its command lines."""
+        # A child with a session and an environment of its own is lost once its parent has gone.
+        known = census.processes_of(self.root)
         for process in self.processes:
             process.stop()
         # The id of a process that has ended may since have gone to somebody else's.
         sessions = [p.pid for p in self.processes if not (p.ending and psutil.pid_exists(p.pid))]
-        left = census.end_processes(self.root, sessions)
+        left = census.end_processes(self.root, sessions, known)
         for process in self.processes:
             process.close()
         return left

@@ -33,12 +33,14 @@ def is_alive(process: psutil.Process) -> bool:
     return False
 
 
-def end_processes(folder: Path, sessions: Collection[int] = ()) -> list[str]:
-    """Kills those processes, and returns their command lines."""
+def end_processes(
+    folder: Path, sessions: Collection[int] = (), known: Collection[psutil.Process] = ()
+) -> list[str]:
+    """Kills those processes and any known ones that still live; returns their command lines."""
     ended: dict[psutil.Process, str] = {}
     # Again until none is new, since one may have forked between the census and its death.
-    while fresh := [each for each in processes_of(folder, sessions) if each not in ended]:
-        for process in fresh:
+    while fresh := {*processes_of(folder, sessions), *filter(is_alive, known)} - ended.keys():
+        for process in sorted(fresh, key=lambda process: process.pid):
             ended[process] = ""
             with contextlib.suppress(*GONE):
                 ended[process] = " ".join(process.cmdline())

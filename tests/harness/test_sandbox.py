@@ -94,9 +94,10 @@ def test_teardown_records_and_ends_exactly_what_the_target_left(new_sandbox):
         {sleeper("daemon", "os.setsid()")} &
         env -i {sleeper("bare")} &
         {sleeper("stubborn", stubborn)} &
+        env -i {sleeper("hidden", "os.setsid()")} &
         cat
     """
-    own = sleepers(shell(sandbox, script), 3)
+    own = sleepers(shell(sandbox, script), 4)
     (neighbours,) = sleepers(shell(neighbour, f"{sleeper('daemon')} & cat"), 1)
 
     # It has the same command line as one of the target's, and works in the same folder.
@@ -109,7 +110,8 @@ def test_teardown_records_and_ends_exactly_what_the_target_left(new_sandbox):
         finally:
             bystander.kill()
 
-    assert sorted(command.split()[-1] for command in left) == ["bare", "daemon", "stubborn"]
+    names = sorted(command.split()[-1] for command in left)
+    assert names == ["bare", "daemon", "hidden", "stubborn"]
     assert census.is_alive(neighbours)
 
 
