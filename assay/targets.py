@@ -14,7 +14,7 @@ from assay.contract.driver import Build, Driver, TargetRequest
 from assay.contract.world import Probe
 from assay.drivers import driver_for
 from assay.errors import Contradicted, ControlFailed, InputError, TargetFailed
-from assay.sandbox import census
+from assay.sandbox import census, reaper
 from assay.stage import Bench, Stage
 from assay.stage.artifacts import Placeholders
 
@@ -24,10 +24,11 @@ def scratch_folder() -> Iterator[Path]:
     """A home for sandboxes. Their processes end with it, even those of a worker that died."""
     with tempfile.TemporaryDirectory(prefix="assay-") as name:
         folder = Path(name).resolve()
-        try:
-            yield folder
-        finally:
-            census.end_processes(folder)
+        with reaper.standing_by(folder):
+            try:
+                yield folder
+            finally:
+                census.end_processes(folder)
 
 
 def bench_for(build: Build, scratch: Path) -> Bench:
