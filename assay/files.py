@@ -29,8 +29,12 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path, shape: type[T]) -> T:
+    return parse_toml(read_text(path), shape, path)
+
+
+def parse_toml(text: str, shape: type[T], path: Path) -> T:
     try:
-        return msgspec.convert(tomllib.loads(read_text(path)), shape)
+        return msgspec.convert(tomllib.loads(text), shape)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not valid TOML: {error}") from error
     except msgspec.ValidationError as error:
@@ -43,5 +47,8 @@ def write_atomically(path: Path, content: bytes) -> None:
     try:
         partial.write_bytes(content)
         partial.replace(path)
+    except OSError as error:
+        # The error of a full disk names no file.
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         partial.unlink(missing_ok=True)

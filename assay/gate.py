@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from assay.errors import InputError
-from assay.evidence.model import Identity, Record, Scenario, Status, uncovered
-from assay.evidence.store import Run
+from assay.evidence.model import Identity, Record, Scenario, Status
+from assay.evidence.store import Run, UnsoundRun
 from assay.suite import Suite
 from assay.suite.decisions import Decisions, ExpectedFailure
 from assay.suite.features import Script
@@ -15,6 +15,9 @@ from assay.suite.matrix import Row
 
 UNEXPECTED = 1
 UNDECIDED = 3
+
+_RESUME = "run it again with --resume"
+_RECORD_IT = "mend it, or record it with `assay expect`"
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,9 @@ class Blocker:
         return f"{self.row}: {self.message}" if self.row else self.message
 
 
+NOTHING_IN_SCOPE = Blocker(UNEXPECTED, "", "nothing is in scope; widen the rows or the scope")
+
+
 def exit_code(blockers: Sequence[Blocker]) -> int:
     return max((blocker.exit_code for blocker in blockers), default=0)
 
@@ -35,19 +41,34 @@ def exit_code(blockers: Sequence[Blocker]) -> int:
 def judge(run: Run, suite: Suite, rows: Sequence[Row], decisions: Decisions) -> list[Blocker]:
     blockers = []
     for row in rows:
-        problems = _row_problems(run.records.get(row.id), suite.scripts_of(row.id), decisions)
+        problems = _row_problems(row, run, suite.scripts_of(row.id), decisions)
         blockers += [Blocker(code, row.id, message) for code, message in problems]
     if not blockers and all(run.records[row.id].status is Status.SKIPPED for row in rows):
-        blockers.append(Blocker(UNEXPECTED, "", "nothing is in scope; widen the rows or the scope"))
+        blockers.append(NOTHING_IN_SCOPE)
     return blockers
+
+
+def damage(error: UnsoundRun) -> list[Blocker]:
+    return [Blocker(UNDECIDED, "", f"{finding}; {error.remedy}") for finding in error.findings]
+
+
+def other_target(run: Run, name: str, version: str | None) -> list[Blocker]:
+    tested = run.manifest.target
+    if name == tested.name and version in (None, tested.version):
+        return []
+    wanted = f"{name}@{version}" if version else name
+    return [Blocker(UNDECIDED, "", f"the run is of {tested.label}; make a run of {wanted}")]
 
 
 def other_bytes(run: Run, now: Identity) -> list[Blocker]:
     then = run.manifest.target
     if now.digest == then.digest:
         return []
-    changed = ", ".join(sorted({name for name, _ in now.parts.items() ^ then.parts.items()})[:5])
-    return [Blocker(UNDECIDED, "", f"stale: the target's files differ ({changed}); run it again")]
+    changed = _differing(then.parts, now.parts)
+    remedy = "run it again"
+    if any(part.startswith("extension") for part in now.parts.keys() ^ then.parts.keys()):
+        remedy = "give the same --extension folders as the run had, or run it again"
+    return [Blocker(UNDECIDED, "", f"stale: the target's files differ ({changed}); {remedy}")]
 
 
 def other_commit(run: Run, commit: str) -> list[Blocker]:
@@ -63,56 +84,100 @@ def other_commit(run: Run, commit: str) -> list[Blocker]:
     return [Blocker(UNDECIDED, "", f"stale: the run {problem}; run it again on that commit")]
 
 
-def stale_rows(run: Run, rows: Sequence[Row], digests_now: Mapping[str, str]) -> list[Blocker]:
-    message = "stale: the row, its feature, the steps, the scope or the harness changed; run again"
-    return [
-        Blocker(UNDECIDED, row.id, message)
-        for row in rows
-        if row.id in run.records and run.records[row.id].row_digest != digests_now[row.id]
-    ]
+def stale_rows(
+    run: Run,
+    rows: Sequence[Row],
+    digests_now: Mapping[str, str],
+    parts_now: Mapping[str, Mapping[str, str]] | None = None,
+) -> list[Blocker]:
+    """With `parts_now`, each blocker names what changed."""
+    blockers = []
+    for row in rows:
+        record = run.records.get(row.id)
+        if record and record.row_digest != digests_now[row.id]:
+            known = _differing(record.row_parts, parts_now[row.id]) if parts_now else ""
+            changed = known or "row, feature, scope, steps, drivers or harness"
+            remedy = f"give the run's --scope, or {_RESUME}" if known == "scope" else _RESUME
+            blockers.append(Blocker(UNDECIDED, row.id, f"stale: the {changed} changed; {remedy}"))
+    return blockers
+
+
+def _differing(then: Mapping[str, str], now: Mapping[str, str]) -> str:
+    return ", ".join(sorted({name for name, _ in then.items() ^ now.items()})[:6])
 
 
 def _row_problems(
-    record: Record | None, scripts: list[Script], decisions: Decisions
+    row: Row, run: Run, scripts: list[Script], decisions: Decisions
 ) -> Iterator[tuple[int, str]]:
+    record = run.records.get(row.id)
+    covered = {clause for script in scripts for clause in script.clauses}
     if record is None:
-        yield UNDECIDED, "the run has no record of this row; run it"
+        yield UNDECIDED, f"the run has no record of this row; {_RESUME}"
     elif record.problem:
-        yield UNDECIDED, f"UNKNOWN: {record.problem}"
-    elif not record.scenarios:
-        yield UNDECIDED, "NOT_RUN: the row has no feature yet"
-    elif missing := uncovered(record.clauses, record.scenarios):
-        yield UNDECIDED, f"NOT_RUN: no scenario covers {', '.join(missing)}"
+        yield UNDECIDED, f"UNKNOWN: {record.problem}; remove the cause, and {_RESUME}"
+    elif not scripts:
+        yield UNDECIDED, "NOT_RUN: the row has no feature yet; write one, or narrow --rows"
     elif record.started_at is None:
-        yield UNDECIDED, "NOT_RUN: the run did not select this row; run it"
+        others = "merge the other shards" if run.manifest.shard else "add it with --resume"
+        yield UNDECIDED, f"NOT_RUN: the run did not select this row; {others}"
     else:
-        recorded = {scenario.name: scenario for scenario in record.scenarios}
-        for script in scripts:
-            expected = decisions.failure_for(script.name, record.target_version)
-            may_skip = decisions.skip_for(script) is not None
-            if problem := _scenario_problem(recorded.get(script.name), expected, may_skip):
-                yield problem[0], f'"{script.name}" {problem[1]}'
+        if missing := ", ".join(clause.id for clause in row.clauses if clause.id not in covered):
+            yield UNDECIDED, f"NOT_RUN: no scenario covers {missing}; write one, or narrow --rows"
+        yield from _scenario_problems(record, scripts, decisions)
+
+
+def _scenario_problems(
+    record: Record, scripts: list[Script], decisions: Decisions
+) -> Iterator[tuple[int, str]]:
+    recorded = {scenario.name: scenario for scenario in record.scenarios}
+    for script in scripts:
+        expected = decisions.failure_for(script.name, record.target_version)
+        may_skip = decisions.skip_for(script) is not None
+        if problem := _scenario_problem(recorded.pop(script.name, None), expected, may_skip):
+            yield problem[0], f'"{script.name}" {problem[1]}'
+    for name in recorded:
+        yield UNDECIDED, f'stale: "{name}" is no longer in the feature; {_RESUME}'
 
 
 def _scenario_problem(
     scenario: Scenario | None, expected: ExpectedFailure | None, may_skip: bool
 ) -> tuple[int, str] | None:
     if scenario is None:
-        return UNDECIDED, "is not in the record; run the row again"
-    if scenario.status in (Status.UNKNOWN, Status.NOT_RUN):
-        return UNDECIDED, f"is {scenario.status}: {scenario.reason}"
-    if scenario.status is Status.SKIPPED:
-        return None if may_skip else (UNEXPECTED, "was skipped, but the scope lists no such skip")
-    if scenario.status is Status.PASS:
-        return (UNEXPECTED, "now passes; remove its expected failure") if expected else None
+        return UNDECIDED, f"is not in the record; {_RESUME}"
+    match scenario.status:
+        case Status.UNKNOWN:
+            return UNDECIDED, f"is UNKNOWN: {scenario.reason}; remove the cause, and {_RESUME}"
+        case Status.NOT_RUN:
+            return UNDECIDED, f"is NOT_RUN: {scenario.reason}; extend the driver, or narrow --rows"
+        case Status.SKIPPED if not may_skip:
+            return UNEXPECTED, "was skipped, but the scope lists no such skip; list it, or run it"
+        case Status.SKIPPED:
+            return _expiry(expected) if expected else None
+        case Status.PASS if expected:
+            return UNEXPECTED, "now passes; remove its expected failure with `assay expect`"
+        case Status.PASS:
+            return None
+        case Status.FAIL:
+            return _failure_problem(scenario, expected)
+
+
+def _failure_problem(
+    scenario: Scenario, expected: ExpectedFailure | None
+) -> tuple[int, str] | None:
     failure = scenario.failure
     if failure is None:
-        return UNDECIDED, "failed, but the record does not say where; run the row again"
+        return UNDECIDED, "failed, but the record does not say where; make a new run"
     found = f'{failure.kind} at "{failure.step}"'
     if expected is None:
-        return UNEXPECTED, f"is a new failure, {found}: {scenario.reason}"
+        return UNEXPECTED, f"is a new failure, {found}: {scenario.reason}; {_RECORD_IT}"
     if (expected.kind, expected.step) != (failure.kind, failure.step):
-        return UNEXPECTED, f'is {found}, not {expected.kind} at "{expected.step}" as expected'
+        listed = f'{expected.kind} at "{expected.step}"'
+        return UNEXPECTED, f"is {found}, not {listed} as expected; {_RECORD_IT}"
+    return _expiry(expected)
+
+
+def _expiry(expected: ExpectedFailure) -> tuple[int, str] | None:
     if expected.expires and expected.expires < datetime.now(UTC).date():
-        return UNEXPECTED, f"was expected to fail until {expected.expires}; mend it or renew that"
+        remedy = "mend it, or renew the entry's `expires`"
+        return UNEXPECTED, f"was expected to fail until {expected.expires}, which expired; {remedy}"
     return None

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import signal
 import sys
 from types import FrameType
@@ -14,6 +15,12 @@ COMMANDS = {
     "run": "qualify a target, and write its evidence and a report",
     "gate": "decide whether a run is good enough to release on",
     "report": "write the report of one or more runs",
+    "show": "explain one row of a run, and how to repeat it",
+    "diff": "list the scenarios that regressed, were fixed or lost coverage between two runs",
+    "expect": "write or update an expectations file from a run",
+    "merge": "join the shards of a run",
+    "verify": "check that a run is as it was written",
+    "attest": "sign a run as an in-toto statement",
     "rows": "list the matrix",
     "targets": "list the targets",
     "selfcheck": "show that each clause catches its planted fault",
@@ -37,6 +44,8 @@ def main(argv: list[str] | None = None) -> int:
             command.set_defaults(execute=module.execute)
     arguments = parser.parse_args(argv)
     signal.signal(signal.SIGTERM, _interrupt)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return int(arguments.execute(arguments))
     except InputError as error:

@@ -29,6 +29,12 @@ def add_decisions(parser: argparse.ArgumentParser) -> None:
     add("--expect", metavar="FILE", type=Path, help="replaces the shipped expected failures")
 
 
+def add_signature(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--key", metavar="FILE", type=Path, help="a public key that must have signed the run")
+    add("--attestation", metavar="FILE", type=Path, help="default: RUN.intoto.json")
+
+
 def add_workers(parser: argparse.ArgumentParser) -> None:
     default = min(os.cpu_count() or 1, MAX_DEFAULT_WORKERS)
     parser.add_argument(
@@ -40,6 +46,13 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
     return int(text)
+
+
+def named_target(text: str) -> tuple[str, str | None]:
+    name, at, version = text.partition("@")
+    if at and not version:
+        raise InputError(f"--target {text}: a version must follow the @")
+    return name.lower(), version or None
 
 
 def target_request(arguments: argparse.Namespace, name: str, version: str | None) -> TargetRequest:

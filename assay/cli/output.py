@@ -15,6 +15,11 @@ def say(line: str = "") -> None:
     print(printable(line), flush=True)
 
 
+def one_line(text: str) -> str:
+    """For a target's words, whose line breaks could otherwise forge lines of ours."""
+    return " ".join(text.split())
+
+
 @contextlib.contextmanager
 def progress(title: str, total: int) -> Iterator[Callable[[str, bool], None]]:
     """Gives `advance(line, notable)`. Beside a bar, only the notable lines are shown."""
@@ -43,7 +48,7 @@ def summarize(records: Sequence[Record]) -> None:
         say(f"{record.case}  {record.status:<8} {record.title}{scope}")
     counts = Counter(record.status for record in records)
     totals = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
-    say(f"\n{len(records)} {'row' if len(records) == 1 else 'rows'}: {totals}")
+    say(f"\n{len(records)} {'row' if len(records) == 1 else 'rows'}: {totals or 'none'}")
 
 
 def explain(blockers: Sequence[Blocker]) -> None:
@@ -53,4 +58,6 @@ def explain(blockers: Sequence[Blocker]) -> None:
     say("Blocked:" if blockers else "Everything is as expected.")
     for message, rows in rows_by_message.items():
         prefix = f"{', '.join(rows)}: " if rows else ""
-        say(f"  {prefix}{shorten(' '.join(message.split()), 900)}")
+        line = one_line(message)
+        # The middle is left out, since the end says what to do.
+        say(f"  {prefix}{line if len(line) <= 900 else shorten(line, 700) + line[-200:]}")

@@ -1,6 +1,7 @@
 import argparse
 import os
 import re
+import shlex
 import uuid
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,16 +10,17 @@ from assay import gate
 from assay.cli import options, output
 from assay.contract.driver import Build, TargetRequest
 from assay.drivers import driver_for
-from assay.errors import InputError
-from assay.evidence.model import Scenario, Status
-from assay.evidence.store import read_run
+from assay.errors import EvidenceError, InputError
+from assay.evidence import shards, store
+from assay.evidence.model import Scenario, Shard, Status
 from assay.report import Column, check_destination, write_report
 from assay.runner.invocation import Invocation
 from assay.runner.run import Order, Runner
-from assay.suite import load_suite
+from assay.suite import Suite, load_suite
 from assay.suite.decisions import load_decisions
 from assay.suite.definitions import check_steps
 from assay.suite.features import Script
+from assay.suite.matrix import Row
 from assay.targets import bench_for, obtain, scratch_folder
 
 
@@ -29,6 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_rows(parser)
     add("--out", metavar="DIR", type=Path, help="default: a new folder in evidence/")
     add("--report", metavar="FILE", type=Path, help="default: a new file in reports/")
+    add("--shard", metavar="I/N", type=_fraction, help="run part I of N; see `assay merge`")
+    add("--resume", action="store_true", help="keep the rows in --out that are finished and fresh")
     options.add_workers(parser)
     options.add_decisions(parser)
 
@@ -36,37 +40,46 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     request = _request(arguments)
     suite = load_suite()
-    rows = suite.select(arguments.rows, arguments.profile)
+    rows, shard = _select(suite, arguments)
     decisions = load_decisions(suite, request.name, arguments.scope, arguments.expect)
     name = _run_name(request)
     out = arguments.out or Path("evidence", name)
     report = arguments.report or Path("reports", f"{name}.html")
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise InputError(f"--out {out}: is not an empty folder")
-    check_destination(report)
+    _check_outputs(arguments, out, report)
     invocation = Invocation(request, arguments.scope, arguments.expect)
-    order = Order(suite, rows, arguments.profile, decisions, invocation, out, arguments.workers)
+    order = Order(
+        suite, rows, arguments.profile, decisions, invocation, out, arguments.workers, shard
+    )
     check_steps(suite.steps_folder, order.scripts)
     with scratch_folder() as scratch:
         build = obtain(request, scratch)
         _prepare_outputs(build, out, report)
-        _run(order, Runner(order, bench_for(build, scratch)))
-    run = read_run(out)
-    blockers = gate.judge(run, suite, rows, decisions)
-    write_report(report, [Column(run, decisions, blockers)])
-    output.say()
-    output.summarize([run.records[row.id] for row in rows])
-    output.explain(blockers)
-    output.say(f"Evidence: {out}\nReport:   {report}")
-    return gate.exit_code(blockers)
+        with store.sole_writer(out):
+            _run(order, Runner(order, bench_for(build, scratch)), arguments.resume)
+    return _conclude(order, report)
+
+
+def _fraction(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]+)/([0-9]+)", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise argparse.ArgumentTypeError(f"{text!r} is not I/N with I from 1 to N, such as 1/4")
+    return int(match[1]), int(match[2])
 
 
 def _request(arguments: argparse.Namespace) -> TargetRequest:
-    name, at, version = arguments.target.partition("@")
-    driver_for(name.lower())
-    if at and not version:
-        raise InputError(f"--target {arguments.target}: a version must follow the @")
-    return options.target_request(arguments, name.lower(), version or None)
+    name, version = options.named_target(arguments.target)
+    driver_for(name)
+    return options.target_request(arguments, name, version)
+
+
+def _select(suite: Suite, arguments: argparse.Namespace) -> tuple[list[Row], Shard | None]:
+    rows = suite.select(arguments.rows, arguments.profile)
+    if arguments.shard is None:
+        return rows, None
+    index, count = arguments.shard
+    shard = Shard(index, count, tuple(row.id for row in rows))
+    own = shards.rows_of(shard, {row.id: len(suite.scripts_of(row.id)) for row in rows})
+    return [row for row in rows if row.id in own], shard
 
 
 def _run_name(request: TargetRequest) -> str:
@@ -74,11 +87,27 @@ def _run_name(request: TargetRequest) -> str:
     return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{target}-{uuid.uuid4().hex[:4]}"
 
 
+def _check_outputs(arguments: argparse.Namespace, out: Path, report: Path) -> None:
+    if arguments.resume and arguments.out is None:
+        raise InputError("--resume needs --out, the folder of the run to continue")
+    if not (arguments.resume and out.is_dir()):
+        store.check_empty(out)
+    store.check_outside_runs(out)
+    check_destination(report)
+    inside = store.path_within(out, report)
+    if inside is None:
+        store.check_outside_runs(report)
+    elif inside.split("/")[0] in (".", *store.OWN_NAMES):
+        raise InputError(f"--report {report}: that place belongs to the run's evidence")
+
+
 def _prepare_outputs(build: Build, out: Path, report: Path) -> None:
     for flag, path, folder in (("--out", out, out), ("--report", report, report.parent)):
         for hashed in (*build.parts.values(), *build.extensions):
             if path.resolve().is_relative_to(hashed):
                 raise InputError(f"{path}: is inside {hashed}, which is under test; use {flag}")
+        if flag == "--report" and store.path_within(out, report):
+            continue
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -87,8 +116,14 @@ def _prepare_outputs(build: Build, out: Path, report: Path) -> None:
             raise InputError(f"{flag} {path}: cannot be written")
 
 
-def _run(order: Order, runner: Runner) -> None:
-    with output.progress(f"Qualifying {runner.identity.label}", len(order.scripts)) as advance:
+def _run(order: Order, runner: Runner, resume: bool) -> None:
+    if resume:
+        runner.resume()
+        output.say(f"Kept: {', '.join(runner.kept) or 'no row'}")
+    else:
+        # Again, since another run may have filled it while the target was being installed.
+        store.check_empty(order.out)
+    with output.progress(f"Qualifying {runner.identity.label}", len(runner.pending)) as advance:
 
         def show(script: Script, scenario: Scenario) -> None:
             expected = order.decisions.failure_for(script.name, runner.identity.version)
@@ -96,4 +131,25 @@ def _run(order: Order, runner: Runner) -> None:
             line = f"{scenario.status:<8} {','.join(script.clauses)}  {script.name}{note}"
             advance(line, scenario.status is Status.FAIL)
 
-        runner.run(show)
+        try:
+            runner.run(show)
+        except KeyboardInterrupt as error:
+            again = f"--resume --out {shlex.quote(str(order.out))}"
+            raise EvidenceError(f"interrupted; to go on, repeat it with {again}") from error
+
+
+def _conclude(order: Order, report: Path) -> int:
+    run = store.read_run(order.out)
+    rows = [order.suite.rows[row] for row in run.manifest.selection]
+    blockers = gate.judge(run, order.suite, rows, order.decisions)
+    if order.shard and blockers == [gate.NOTHING_IN_SCOPE]:
+        # What is in scope may all have been dealt to other shards.
+        blockers = []
+    write_report(report, [Column(run, order.decisions, blockers)], order.suite.rows.values())
+    if inside := store.path_within(order.out, report):
+        store.attach(run, inside)
+    output.say()
+    output.summarize([run.records[row.id] for row in rows])
+    output.explain(blockers)
+    output.say(f"Evidence: {order.out}\nReport:   {report}")
+    return gate.exit_code(blockers)

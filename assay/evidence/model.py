@@ -14,6 +14,8 @@ RowId = Annotated[str, Meta(pattern="^[A-Z]+[0-9]+$")]
 StepKind = Literal["given", "when", "then"]
 FailureKind = Literal["contradicted", "crashed", "hung"]
 
+MAX_RECORD_BYTES = 4 * 1024 * 1024
+
 
 class Status(StrEnum):
     PASS = "PASS"
@@ -113,7 +115,10 @@ class Environment(_Value, frozen=True):
 
 
 class Record(_Value, frozen=True):
-    """The evidence for one row. `problem` is set when the target could not even start."""
+    """The evidence for one row. `problem` is set when the target could not even start.
+
+    `rowDigest` is over `rowParts`, which maps each thing that decided the row to its digest.
+    """
 
     schema_version: Literal[1]
     case: RowId
@@ -136,6 +141,12 @@ class Record(_Value, frozen=True):
     clauses: tuple[Clause, ...]
     scenarios: tuple[Scenario, ...]
     artifacts: dict[str, Sha256]
+    row_parts: dict[str, Sha256] = msgspec.field(default_factory=dict)
+
+    def is_of(self, target: Identity) -> bool:
+        own = (self.target, self.target_version, self.target_commit, self.package_integrity)
+        named = (target.name, target.version, target.commit, target.package_integrity)
+        return own == named and self.target_digest == target.digest
 
     @property
     def in_scope(self) -> str | None:
@@ -145,8 +156,22 @@ class Record(_Value, frozen=True):
         return f"{count} of {total} in scope" if count < total else None
 
 
+class Shard(_Value, frozen=True):
+    """One part of a run that was split. `rows` are those of all the parts together."""
+
+    index: int
+    count: int
+    rows: tuple[RowId, ...]
+
+    def __str__(self) -> str:
+        return f"{self.index}/{self.count}"
+
+
 class Manifest(_Value, frozen=True):
-    """run.json, which is written last and so marks a finished run."""
+    """run.json, which is written last and so marks a finished run.
+
+    `attachments` are the run's other files by path, such as a report that was written into it.
+    """
 
     schema_version: Literal[1]
     target: Identity
@@ -156,6 +181,12 @@ class Manifest(_Value, frozen=True):
     started_at: datetime
     finished_at: datetime
     records: dict[RowId, Sha256]
+    shard: Shard | None = None
+    attachments: dict[str, Sha256] = msgspec.field(default_factory=dict)
+
+
+def encode(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
 
 
 def row_status(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from assay import __version__
+from assay.evidence.cap import within_cap
 from assay.evidence.model import (
     Environment,
     Identity,
@@ -28,12 +29,13 @@ class RowEvidence:
     started_at: datetime | None = None
     finished_at: datetime | None = None
     artifacts: Mapping[str, str] = field(default_factory=dict)
+    digest_parts: Mapping[str, str] = field(default_factory=dict)
 
 
 def make_record(identity: Identity, evidence: RowEvidence) -> Record:
     row, scenarios = evidence.row, evidence.scenarios
     launches = dict.fromkeys(launch for scenario in scenarios for launch in scenario.launches)
-    return Record(
+    record = Record(
         schema_version=1,
         case=row.id,
         title=row.title,
@@ -60,7 +62,9 @@ def make_record(identity: Identity, evidence: RowEvidence) -> Record:
         clauses=row.clauses,
         scenarios=tuple(scenarios),
         artifacts=dict(evidence.artifacts),
+        row_parts=dict(evidence.digest_parts),
     )
+    return within_cap(record)
 
 
 def _limitations(identity: Identity, evidence: RowEvidence) -> tuple[str, ...]:

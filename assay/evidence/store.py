@@ -1,17 +1,31 @@
 """A run on disk."""
 
+import contextlib
+import fcntl
+import os
+import shlex
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
 from assay import digests
 from assay.errors import EvidenceError, InputError
-from assay.evidence.model import Manifest, Record, row_status
+from assay.evidence.audit import (
+    CHECKSUM,
+    MANIFEST,
+    Audit,
+    Finding,
+    artifacts_path,
+    checksum_line,
+    record_path,
+)
+from assay.evidence.model import Manifest, Record, encode
 from assay.files import write_atomically
 
-T = TypeVar("T")
+#: What the format puts at the top of a run.
+OWN_NAMES = (MANIFEST, CHECKSUM, "records", "artifacts")
 
 
 @dataclass(frozen=True)
@@ -21,74 +35,86 @@ class Run:
     records: dict[str, Record]
 
 
-def write_record(folder: Path, record: Record) -> str:
-    """Writes a record and returns its digest."""
-    return _write(folder / "records" / f"{record.case}.json", record)
+class UnsoundRun(EvidenceError):
+    """A run that is unfinished, or that is not as it was written."""
 
-
-def write_manifest(folder: Path, manifest: Manifest) -> None:
-    content = _encode(manifest)
-    write_atomically(folder / "run.json.sha256", _checksum_line(content))
-    write_atomically(folder / "run.json", content)
-
-
-def hash_artifacts(folder: Path, row: str) -> dict[str, str]:
-    files = sorted(path for path in (folder / "artifacts" / row).rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): digests.of_file(path) for path in files}
+    def __init__(self, folder: Path, findings: Sequence[Finding], remedy: str) -> None:
+        self.findings = findings
+        self.remedy = remedy
+        super().__init__("\n  ".join([f"{folder}: cannot be trusted", *map(str, findings), remedy]))
 
 
 def read_run(folder: Path) -> Run:
     """Reads a finished run, and refuses one in which anything has changed since."""
     if not folder.is_dir():
         raise InputError(f"{folder}: no such run folder")
-    if not (folder / "run.json").exists():
-        raise EvidenceError(f"{folder}: has no run.json, so the run did not finish; run it again")
-    content = _read(folder / "run.json")
-    if _read(folder / "run.json.sha256") != _checksum_line(content):
-        raise EvidenceError(f"{folder / 'run.json'}: does not match run.json.sha256")
-    manifest = _decode(content, Manifest, folder / "run.json")
-    records = {row: _read_record(folder, row, manifest) for row in manifest.records}
+    resume = f"repeat its `assay run` with --resume --out {shlex.quote(str(folder))}"
+    if not os.path.lexists(folder / MANIFEST):
+        unfinished = Finding(MANIFEST, "missing, so the run did not finish")
+        raise UnsoundRun(folder, [unfinished], resume)
+    audit = Audit(folder)
+    manifest = audit.manifest()
+    records = {}
+    if manifest:
+        read = {row: audit.record(row, manifest) for row in manifest.records}
+        records = {row: record for row, record in read.items() if record}
+        audit.leftovers()
+    if manifest is None or audit.findings:
+        raise UnsoundRun(folder, audit.findings, f"restore the run as it was written, or {resume}")
     return Run(folder, manifest, records)
 
 
-def _read_record(folder: Path, row: str, manifest: Manifest) -> Record:
-    path = folder / "records" / f"{row}.json"
-    content = _read(path)
-    if digests.of_bytes(content) != manifest.records[row]:
-        raise EvidenceError(f"{path}: changed since the run")
-    record = _decode(content, Record, path)
-    if (record.case, record.target_digest) != (row, manifest.target.digest):
-        raise EvidenceError(f"{path}: belongs to another row or target")
-    if record.status != row_status(record.clauses, record.scenarios, record.problem):
-        raise EvidenceError(f"{path}: its status does not follow from its scenarios")
-    if hash_artifacts(folder, row) != record.artifacts:
-        raise EvidenceError(f"{folder / 'artifacts' / row}: changed since the run")
-    return record
-
-
-def _checksum_line(content: bytes) -> bytes:
-    return f"{digests.of_bytes(content)}  run.json\n".encode()
-
-
-def _encode(value: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
-
-
-def _write(path: Path, value: object) -> str:
-    content = _encode(value)
-    write_atomically(path, content)
+def write_record(folder: Path, record: Record) -> str:
+    """Writes a record and returns its digest."""
+    content = encode(record)
+    write_atomically(folder / record_path(record.case), content)
     return digests.of_bytes(content)
 
 
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise EvidenceError(f"{path}: {error.strerror}") from error
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    content = encode(manifest)
+    write_atomically(folder / CHECKSUM, checksum_line(content))
+    write_atomically(folder / MANIFEST, content)
 
 
-def _decode(content: bytes, shape: type[T], path: Path) -> T:
+def hash_artifacts(folder: Path, row: str) -> dict[str, str]:
+    files = sorted(path for path in (folder / artifacts_path(row)).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): digests.of_file(path) for path in files}
+
+
+def path_within(folder: Path, path: Path) -> str | None:
+    """The path that a file has in a run; None if it lies outside."""
+    folder, path = folder.resolve(), path.parent.resolve() / path.name
+    return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else None
+
+
+def attach(run: Run, path: str) -> None:
+    """Lists a file that was just written into a run, which would otherwise count as damage."""
+    attachments = run.manifest.attachments | {path: digests.of_file(run.folder / path)}
+    write_manifest(run.folder, msgspec.structs.replace(run.manifest, attachments=attachments))
+
+
+def check_outside_runs(path: Path) -> None:
+    for folder in path.resolve().parents:
+        if (folder / CHECKSUM).exists():
+            raise InputError(f"{path}: would damage the run in {folder}; write it somewhere else")
+
+
+def check_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        hint = "; add --resume to continue its run" if (folder / "records").is_dir() else ""
+        raise InputError(f"--out {folder}: is not an empty folder{hint}")
+
+
+@contextlib.contextmanager
+def sole_writer(folder: Path) -> Iterator[None]:
+    # The folder itself is locked, since a lock file would outlive a killed run as a stray.
+    descriptor = os.open(folder, os.O_RDONLY)
     try:
-        return msgspec.json.decode(content, type=shape)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise EvidenceError(f"{path}: not evidence that this version reads: {error}") from error
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise InputError(f"--out {folder}: another run is being written there") from error
+        yield
+    finally:
+        os.close(descriptor)

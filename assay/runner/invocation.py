@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from assay.contract.driver import TargetRequest
+from assay.evidence.model import Shard
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,7 @@ class Invocation:
     scope: Path | None = None
     expect: Path | None = None
 
-    def command(self, version: str | None, rows: str) -> str:
+    def command(self, version: str | None, rows: str, shard: Shard | None = None) -> str:
         target = self.target
         pinned = f"@{version}" if version and not target.command else ""
         options = [
@@ -25,12 +26,13 @@ class Invocation:
         ]
         words = ["assay run --target", shlex.quote(target.name + pinned)]
         words += [f"{flag} {_portable(path)}" for flag, path in options if path]
-        return " ".join([*words, "--rows", shlex.quote(rows)])
+        words += ["--rows", shlex.quote(rows)]
+        return " ".join([*words, f"--shard {shard}"] if shard else words)
 
 
 def _portable(path: Path) -> str:
     """A path that works when pasted in the same folder, and does not name the user."""
-    path = path.absolute()
-    if path.is_relative_to(Path.home()) and not path.is_relative_to(Path.cwd()):
-        return f'"$HOME"/{shlex.quote(str(path.relative_to(Path.home())))}'
+    path, home, here = path.absolute(), Path.home(), Path.cwd()
+    if path.is_relative_to(home) and not (path.is_relative_to(here) and here.is_relative_to(home)):
+        return f'"$HOME"/{shlex.quote(str(path.relative_to(home)))}'
     return shlex.quote(f"./{os.path.relpath(path)}")

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
+import psutil
 
 from assay.evidence.model import Scenario, Status
 from assay.suite.features import Script
@@ -39,14 +40,28 @@ def verdicts(
         with process:
             try:
                 for line in process.stdout or ():
+                    if not line.endswith(b"\n"):
+                        break  # The process died in the middle of a verdict.
                     scenario = msgspec.json.decode(line, type=Scenario)
                     del waiting[scenario.name]
                     yield scenario
             finally:
-                with contextlib.suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
+                _kill_with_descendants(process.pid)
         log.seek(0)
         if waiting:
             sys.stderr.write(printable(log.read()[-4000:]))
     for script in waiting.values():
         yield undecided(script, Status.UNKNOWN, "the process that ran it ended without a verdict")
+
+
+def _kill_with_descendants(pid: int) -> None:
+    # Listed first: a target that has cleared its environment can be found only through its parent.
+    descendants = []
+    with contextlib.suppress(psutil.Error):
+        descendants = psutil.Process(pid).children(recursive=True)
+    # macOS answers with a PermissionError for a group that has only dead members.
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(pid, signal.SIGKILL)
+    for descendant in descendants:
+        with contextlib.suppress(psutil.Error):
+            descendant.kill()

@@ -15,7 +15,9 @@ from assay.errors import TargetCrashed, TargetHung
 from assay.terminal import Terminal
 
 MAX_LINE_BYTES = 4 * 1024 * 1024
-MAX_STREAM_BYTES = 64 * 1024 * 1024
+MAX_STREAM_BYTES = 32 * 1024 * 1024
+#: A parsed event takes many times the memory of its text.
+MAX_EVENTS = 100_000
 EXIT_GRACE_SECONDS = 5
 
 T = TypeVar("T")
@@ -138,15 +140,25 @@ class PipeProcess(Process):
     def _read(self, stream: IO[bytes], kept: bytearray) -> None:
         with stream:
             while line := stream.readline(MAX_LINE_BYTES + 1):
-                if len(line) > MAX_LINE_BYTES or len(kept) > MAX_STREAM_BYTES:
-                    self._flood = "was cut off for flooding its output"
+                if excess := self._excess(line, kept):
+                    self._flood = f"was cut off for flooding its output: {excess}"
                     self._popen.kill()
+                    self._changes.notify()
                     return
                 kept += line
                 if kept is self._stdout and line.startswith(b"{"):
                     with contextlib.suppress(ValueError, RecursionError):
                         self.frames.append(json.loads(line))
                         self._changes.notify()
+
+    def _excess(self, line: bytes, kept: bytearray) -> str | None:
+        if len(line) > MAX_LINE_BYTES:
+            return f"a line of more than {MAX_LINE_BYTES >> 20} MiB"
+        if len(kept) + len(line) > MAX_STREAM_BYTES:
+            return f"more than {MAX_STREAM_BYTES >> 20} MiB on one stream"
+        if len(self.frames) >= MAX_EVENTS:
+            return f"more than {MAX_EVENTS} events"
+        return None
 
     def _wait(self) -> None:
         code = self._popen.wait()

@@ -14,6 +14,8 @@ from assay.contract.driver import Build, Site
 from assay.files import BUNDLE
 from assay.provider import Answer, Exchange, Listing, Reply
 
+MAX_ARTIFACT_BYTES = 8 * 1024 * 1024
+
 
 class Placeholders:
     """Replaces this machine's paths, so that a run can be attached to a public bug report."""
@@ -44,7 +46,7 @@ class Placeholders:
 
 def collect(site: Site) -> Mapping[str, str]:
     sandbox, provider = site.sandbox, site.provider
-    files = {"wire.json": _wire_log(provider.exchanges, provider.trapped)}
+    files: dict[str, str] = {}
     for number, process in enumerate(sandbox.processes, 1):
         files |= {f"{number}-{name}": text for name, text in process.artifacts().items()}
     files["probe.jsonl"] = "".join(f"{json.dumps(entry)}\n" for entry in sandbox.log.entries)
@@ -54,6 +56,27 @@ def collect(site: Site) -> Mapping[str, str]:
         ["diff", "HEAD"],
     )
     files["git.txt"] = "".join(f"$ git {' '.join(view)}\n{sandbox.git(*view)}" for view in views)
+    return within_cap(files, provider.exchanges, provider.trapped)
+
+
+def within_cap(
+    texts: Mapping[str, str], exchanges: list[Exchange], trapped: list[str]
+) -> dict[str, str]:
+    """The texts and wire.json, each cut so that it still parses, and a note of what was cut."""
+    files, cut = {}, []
+    for name, text in texts.items():
+        content = text.encode(errors="replace")
+        if len(content) > MAX_ARTIFACT_BYTES:
+            end = content.rfind(b"\n", 0, MAX_ARTIFACT_BYTES) + 1
+            text = content[:end].decode()
+            cut.append(f"{name}: the first {end} of {len(content)} bytes are kept\n")
+        files[name] = text
+    entries = kept = max(len(exchanges), len(trapped))
+    while len(wire := _wire_log(exchanges[:kept], trapped[:kept])) > MAX_ARTIFACT_BYTES:
+        kept //= 2
+    if kept < entries:
+        cut.append(f"wire.json: the first {kept} of {entries} requests are kept\n")
+    files |= {"wire.json": wire, "cut.txt": "".join(cut)}
     return {name: text for name, text in files.items() if text}
 
 

@@ -1,5 +1,6 @@
 """What is written down about one target: its scope, and the failures expected of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -35,12 +36,15 @@ class ExpectedFailure(Table, frozen=True):
     #: Empty means every version.
     versions: tuple[str, ...] = ()
 
+    def applies_to(self, version: str | None) -> bool:
+        return not self.versions or version in self.versions
+
 
 class _ScopeFile(Table, frozen=True):
     skip: tuple[Skip, ...] = ()
 
 
-class _ExpectationsFile(Table, frozen=True):
+class ExpectationsFile(Table, frozen=True):
     failure: tuple[ExpectedFailure, ...] = ()
 
 
@@ -59,7 +63,7 @@ class Decisions:
 
     def failure_for(self, scenario: str, version: str | None) -> ExpectedFailure | None:
         for entry in self.failures:
-            if entry.scenario == scenario and (not entry.versions or version in entry.versions):
+            if entry.scenario == scenario and entry.applies_to(version):
                 return entry
         return None
 
@@ -86,7 +90,12 @@ def _load_scope(suite: Suite, path: Path) -> tuple[Skip, ...]:
 
 
 def _load_failures(suite: Suite, path: Path) -> tuple[ExpectedFailure, ...]:
-    failures = read_toml(path, _ExpectationsFile).failure
+    failures = read_toml(path, ExpectationsFile).failure
+    check_failures(suite, failures, path)
+    return failures
+
+
+def check_failures(suite: Suite, failures: Sequence[ExpectedFailure], path: Path) -> None:
     for index, entry in enumerate(failures):
         script = suite.scripts.get(entry.scenario)
         if script is None:
@@ -95,7 +104,6 @@ def _load_failures(suite: Suite, path: Path) -> tuple[ExpectedFailure, ...]:
             raise InputError(f"{path}: {entry.scenario!r} has no step {entry.step!r}")
         if any(_overlap(entry, earlier) for earlier in failures[:index]):
             raise InputError(f"{path}: {entry.scenario!r} is listed twice")
-    return failures
 
 
 def _overlap(one: ExpectedFailure, other: ExpectedFailure) -> bool:

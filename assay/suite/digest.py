@@ -12,19 +12,27 @@ HARNESS = Path(__file__).resolve().parent.parent
 
 
 def row_digests(suite: Suite, decisions: Decisions) -> dict[str, str]:
-    shared = [
-        # The drivers are inside the harness. The report only shows verdicts.
-        ("harness", digests.of_tree(HARNESS, leaving_out={"bundled", "report"})),
-        ("steps", digests.of_tree(suite.steps_folder)),
-    ]
+    parts = row_parts(suite, decisions)
+    return {row: digests.of_listing(parts[row].items()) for row in parts}
+
+
+def row_parts(suite: Suite, decisions: Decisions) -> dict[str, dict[str, str]]:
+    """For each row, the digest of each thing that decides it."""
+    shared = {
+        "steps": digests.of_tree(suite.steps_folder),
+        "drivers": digests.of_tree(HARNESS / "drivers"),
+        # The report only shows verdicts.
+        "harness": digests.of_tree(HARNESS, leaving_out={"bundled", "drivers", "report"}),
+    }
     by_row = {}
     for row in suite.rows.values():
         scripts = suite.scripts_of(row.id)
-        skips = [decisions.skip_for(script) for script in scripts]
-        own = [
-            ("row", digests.of_bytes(msgspec.json.encode(row))),
-            ("scope", digests.of_bytes(msgspec.json.encode([s and s.reason for s in skips]))),
-            *((path.name, digests.of_file(path)) for path in {script.path for script in scripts}),
-        ]
-        by_row[row.id] = digests.of_listing(shared + own)
+        features = [(path.name, digests.of_file(path)) for path in {each.path for each in scripts}]
+        skips = [skip and (skip.reason, skip.source) for skip in map(decisions.skip_for, scripts)]
+        by_row[row.id] = {
+            "row": digests.of_bytes(msgspec.json.encode(row)),
+            "feature": digests.of_listing(features),
+            "scope": digests.of_bytes(msgspec.json.encode(skips)),
+            **shared,
+        }
     return by_row

@@ -1,0 +1,68 @@
+import argparse
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+from assay.cli import options
+from assay.cli.output import one_line, say
+from assay.errors import EvidenceError, InputError
+from assay.evidence.model import Scenario, Status, step_labels
+from assay.evidence.store import Run, check_outside_runs, read_run
+from assay.expectations import Editor, Revision
+from assay.files import read_text, write_atomically
+from assay.suite import Suite, load_suite
+from assay.suite.decisions import load_decisions
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("run", metavar="RUN", type=Path)
+    add("--out", metavar="FILE", type=Path, required=True, help="the file to write or update")
+    add("--reason", metavar="TEXT", help="why the failures that are new are accepted")
+    add("--expires", metavar="YYYY-MM-DD", type=_day, help="for new, changed and expired entries")
+    options.add_rows(parser)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    path: Path = arguments.out
+    check_outside_runs(path)
+    if arguments.reason is not None and not arguments.reason.strip():
+        raise InputError("--reason is empty; say why these failures are accepted")
+    suite, run = load_suite(), read_run(arguments.run)
+    scenarios = _scenarios(run, suite, arguments)
+    target = run.manifest.target
+    shipped = load_decisions(suite, target.name)
+    revision = Revision(scenarios, target.version, shipped, arguments.reason, arguments.expires)
+    editor = Editor(path, suite, revision)
+    text = editor.revise(read_text(path) if path.exists() else "")
+    if editor.changes or not path.exists():
+        write_atomically(path.resolve(), text.encode())
+    for change in editor.changes:
+        say(one_line(change))
+    for scenario in scenarios:
+        if scenario.status is Status.UNKNOWN:
+            say(f"Left alone, as UNKNOWN cannot be expected: {scenario.name}")
+    say(f"Expectations: {path}{'' if editor.changes else ' (no entry changed)'}")
+    return 0
+
+
+def _day(text: str) -> date:
+    try:
+        day = date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a date as YYYY-MM-DD") from None
+    if day < datetime.now(UTC).date():
+        raise argparse.ArgumentTypeError(f"{text} is in the past")
+    return day
+
+
+def _scenarios(run: Run, suite: Suite, arguments: argparse.Namespace) -> list[Scenario]:
+    rows = [row.id for row in suite.select(arguments.rows, arguments.profile)]
+    records = [run.records[row] for row in rows if row in run.manifest.selection]
+    scenarios = [scenario for record in records for scenario in record.scenarios]
+    for scenario in scenarios:
+        script = suite.scripts.get(scenario.name)
+        if not script or (
+            scenario.failure and scenario.failure.step not in step_labels(script.steps)
+        ):
+            raise EvidenceError(f"{run.folder}: stale: {scenario.name!r} has changed; run it again")
+    return scenarios

@@ -1,0 +1,93 @@
+import argparse
+import json
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from assay.cli.output import one_line, say
+from assay.errors import InputError
+from assay.evidence.model import Check, Record, Scenario, Step
+from assay.evidence.store import Run, read_run
+
+# Plain or quoted words alone. A run may come from anybody, and its command is there to be pasted.
+_HARMLESS = re.compile(r"""assay run (?:[\w@%+=:,./ -]|'[^'\n]*'|"'"|"\$HOME")*""")
+_MARKS = {"passed": "ok", "stopped": "STOP", "not reached": "-"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("run", metavar="RUN", type=Path)
+    parser.add_argument("row", metavar="ROW", type=str.upper)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    run = read_run(arguments.run)
+    record = run.records.get(arguments.row)
+    if record is None:
+        raise InputError(f"{run.folder}: has no row {arguments.row!r}")
+    _show_claim(record)
+    for scenario in record.scenarios:
+        _show_scenario(scenario, run)
+    say("\nLimitations:" if record.limitations else "\nLimitations: none")
+    for limitation in record.limitations:
+        say(f"  - {one_line(limitation)}")
+    if _HARMLESS.fullmatch(record.command):
+        say("\nTo repeat it, in the folder where the run was started:")
+        say(f"  {_program()}{record.command.removeprefix('assay')}")
+    else:
+        say("\nThe record's command is not one that assay writes. Do not run it.")
+    return 0
+
+
+def _show_claim(record: Record) -> None:
+    say(f"{record.case}  {one_line(record.title)}")
+    for clause in record.clauses:
+        say(f"  {one_line(clause.id)} {'[policy] ' * clause.policy}{one_line(clause.text)}")
+    say()
+    facts = {
+        "Verdict": f"{record.status} ({record.in_scope})" if record.in_scope else record.status,
+        "Problem": record.problem,
+        "Target": "@".join(filter(None, [record.target, record.target_version])),
+        "Digest": record.target_digest,
+        "Commit": record.target_commit,
+        "Package": record.package_integrity,
+        "Ran": record.started_at and f"{record.started_at:%F %T %Z} on {record.environment.os}",
+    }
+    for name, value in facts.items():
+        if value:
+            say(f"{name + ':':<9}{one_line(value)}")
+
+
+def _show_scenario(scenario: Scenario, run: Run) -> None:
+    say("\n" + one_line(f"{scenario.status} {scenario.name} ({', '.join(scenario.clauses)})"))
+    for step in scenario.steps:
+        _show_step(step)
+    facts = [
+        ("why", scenario.reason),
+        *(("left running", command) for command in scenario.left_running),
+        ("artifacts", scenario.evidence_path and str(run.folder / scenario.evidence_path)),
+    ]
+    for name, value in facts:
+        if value:
+            say(f"  {name}: {one_line(value)}")
+
+
+def _show_step(step: Step) -> None:
+    say(f"  {_MARKS[step.outcome]:<5}{one_line(f'{step.keyword} {step.text}')}")
+    for cells in step.table:
+        say(f"         | {one_line(' | '.join(cells))} |")
+    for check in step.checks:
+        _show_check(check)
+
+
+def _show_check(check: Check) -> None:
+    kind = "control" if check.control else "check"
+    say(f"         {kind}{'' if check.held else ' NOT HELD'}: {one_line(check.what)}")
+    for name, value in (("expected", check.expected), ("observed", check.observed)):
+        say(f"           {name} {json.dumps(value, ensure_ascii=False)}")
+
+
+def _program() -> str:
+    """How to start assay in the reader's shell, which may not have it on its PATH."""
+    return "assay" if shutil.which("assay") else f"{shlex.quote(sys.executable)} -m assay"
