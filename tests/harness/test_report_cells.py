@@ -176,7 +176,8 @@ def test_an_artifact_that_the_run_cut_is_not_shown_as_whole(tmp_path):
 def test_a_path_that_the_record_does_not_list_is_not_read(tmp_path):
     (tmp_path / "git.txt").write_text("private")
     outside = replace(scenario("R01", "PASS"), evidence_path="..")
-    run = write_run(tmp_path / "run", {row("R01"): [outside]})
+    run = write_run(tmp_path / "run", {row("R01"): [scenario("R01", "PASS")]})
+    run.records["R01"] = replace(run.records["R01"], scenarios=(outside,))
 
     assert "private" not in only_cell(report(tmp_path / "r.html", Column(run, Decisions(), [])))
 
