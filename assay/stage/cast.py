@@ -129,13 +129,18 @@ class Cast:
 
     def script(self, request: Exchange) -> Reply | None:
         """Routes by marker, never by the order in which requests arrive."""
-        gateway = self._world.providers.get(request.provider)
-        if gateway and gateway.listing is not None and request.path.endswith("/models"):
+        if request.path.endswith("/models") and request.provider in self._world.providers:
             request.actor = "discovery"
-            return Listing(gateway.listing)
-        if not request.messages:
-            return None
-        speaker, outage = self._driver.speaker(request), self.outages.get(request.destination)
+            listing = self._world.providers[request.provider].listing
+            return Refusal(404, "This is no gateway.") if listing is None else Listing(listing)
+        outage = self.outages.get(request.destination)
+        if not request.path.endswith("/chat/completions") or not request.messages:
+            return outage
+        speaker = self._driver.speaker(request)
+        # The parent's advisor reads every assignment too, but no child's reads the user's prompt.
+        if speaker is Speaker.ADVISOR and self._marked_in(request, Speaker.PARENT):
+            request.actor = "advisor of the parent"
+            return outage or Answer("No advice.")
         if speaker is Speaker.AUXILIARY:
             request.actor = speaker.value
             return outage or Answer("A short label")

@@ -2,7 +2,8 @@
 Feature: R12 Live reload
 
   Background:
-    Given the role "review" is the model "before"
+    Given a model "after"
+    And the role "review" is the model "before"
     And an agent "by-role" whose file selects "@review"
     And an agent "by-file" whose file selects the model "before"
 

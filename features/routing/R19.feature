@@ -22,26 +22,34 @@ Feature: R19 Disabled providers
     And the child of "by-name" fails for want of a model, without a request
 
   @R19.a
-  Scenario: A disabled provider is passed over in a list and in a fallback chain
+  Scenario: A disabled provider is passed over in a list
+    Given the model "broken" refuses every request
+    And these agents
+      | name   | model                                   |
+      | first  | banned/alpha, allowed/alpha             |
+      | second | lab/broken, banned/alpha, allowed/alpha |
+      | bare   | alpha                                   |
+    When the parent delegates to all of them
+    Then the provider "banned" has received nothing
+    And the children run as follows
+      | agent  | model                         |
+      | first  | allowed/alpha                 |
+      | second | lab/broken then allowed/alpha |
+      | bare   | allowed/alpha                 |
+
+  @R19.a
+  Scenario: A disabled provider is passed over in a role's fallback chain
     Given the model "broken" refuses every request
     And the role "review" is the model "broken"
     And these fallback chains
       | role   | chain                       |
       | review | banned/alpha, allowed/alpha |
-    And these agents
-      | name    | model                                   |
-      | first   | banned/alpha, allowed/alpha             |
-      | second  | lab/broken, banned/alpha, allowed/alpha |
-      | chained | @review                                 |
-      | bare    | alpha                                   |
-    When the parent delegates to all of them
-    Then the children run as follows
-      | agent   | model                         |
-      | first   | allowed/alpha                 |
-      | second  | lab/broken then allowed/alpha |
-      | chained | lab/broken then allowed/alpha |
-      | bare    | allowed/alpha                 |
-    And the provider "banned" has received nothing
+    And an agent "probe" whose file selects "@review"
+    When the parent delegates to "probe"
+    Then the provider "banned" has received nothing
+    And the children run as follows
+      | agent | model                         |
+      | probe | lab/broken then allowed/alpha |
 
   @R19.a
   Scenario: A disabled provider is no prewalk target

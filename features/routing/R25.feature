@@ -25,9 +25,10 @@ Feature: R25 Tagged models
     Then the delegation is refused for "unknown agent"
 
     Examples:
-      | where                      | moves                        |
-      | on a branch before the tag | branches from before the tag |
-      | in a new session           | starts a new session         |
+      | where                              | moves                                  |
+      | on a branch from an earlier prompt | branches from before the first prompt  |
+      | on a branch that drops its prompt  | branches from before the second prompt |
+      | in a new session                   | starts a new session                   |
 
   @R25.b
   Scenario: A project agent with the name that a tag would get does not take its place

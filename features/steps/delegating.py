@@ -77,6 +77,13 @@ def new_session(stage: Stage) -> None:
     stage.session_as(ProgrammedSession).new_session()
 
 
+@when("the user branches from before the {which:first|second} prompt")
+def branch(stage: Stage, which: str) -> None:
+    stage.finish_turn()
+    turn = stage.cast.turns[0 if which == "first" else 1]
+    stage.session_as(ProgrammedSession).branch_before(turn.marker)
+
+
 @when("the user runs one prompt to its end")
 def run_one_prompt(stage: Stage) -> None:
     turn = stage.cast.add_turn()

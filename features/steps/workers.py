@@ -1,6 +1,6 @@
 """Workers that the user calls up: tagged models, and those of vibe mode."""
 
-from assay.contract.abilities import ProgrammedSession, Tagging, Vibing
+from assay.contract.abilities import Tagging, Vibing
 from assay.contract.actions import StartWorker
 from assay.contract.world import Agent
 from assay.stage import Stage
@@ -11,7 +11,7 @@ from assay.steps import given, when
 def tag_models(stage: Stage, models: list[str]) -> None:
     tagging = stage.ability(Tagging)
     tags = " and ".join(tagging.tag(stage.world.selector_for(model)) for model in models)
-    turn = stage.notes["tagging turn"] = stage.prompt(text=f"Ask {tags} about")
+    turn = stage.prompt(text=f"Ask {tags} about")
     agents = tagging.tagged_agents(turn.requests[0])
     stage.check.control("each tag has an agent", len(agents) == len(models), agents)
     stage.notes["tags"] = dict(zip(models, agents, strict=True))
@@ -20,12 +20,6 @@ def tag_models(stage: Stage, models: list[str]) -> None:
 @when('the parent delegates to the agent of the tag "{model}"')
 def delegate_to_tag(stage: Stage, model: str) -> None:
     stage.delegate([stage.new_child(stage.notes["tags"][model])])
-
-
-@when("the user branches from before the tag")
-def branch_before_tag(stage: Stage) -> None:
-    stage.finish_turn()
-    stage.session_as(ProgrammedSession).branch_before(stage.notes["tagging turn"].marker)
 
 
 @given("the name that the first tag gets is known")

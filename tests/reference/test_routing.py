@@ -117,7 +117,7 @@ def test_roles_that_all_name_each_other_are_expanded_once_each():
     everyone = tuple(f"@r{number}" for number in range(200))
     tangle = {alias[1:]: (*everyone, "near/beta") for alias in everyone}
 
-    assert roles.expand("@r0", tangle) == ["near/beta"] * 200
+    assert roles.expand("@r0", tangle) == ["near/beta"]
 
 
 def test_a_pattern_for_a_disabled_provider_matches_no_look_alike_elsewhere():

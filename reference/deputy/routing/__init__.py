@@ -114,8 +114,10 @@ def _choices(config: Config, wish: _Wish) -> list[Choice]:
     # Matched among the disabled too, or a pattern for one of those could match something else.
     known = models_of(config.providers | config.configured_providers, config.listings).values()
     patterns = roles.expand(wish.selector, config.settings.model_roles)
-    found = (choose(each.replace(roles.PARENT, wish.parent_model), known) for each in patterns)
-    return [choice for choice in found if choice and choice.model.name in config.models]
+    found = (choose(pattern, known) for pattern in patterns if pattern != roles.PARENT)
+    choices = [choice for choice in found if choice and choice.model.name in config.models]
+    parent = config.models.get(wish.parent_model) if roles.PARENT in patterns else None
+    return choices or ([Choice(parent)] if parent else [])
 
 
 def _route(config: Config, wish: _Wish) -> Route:

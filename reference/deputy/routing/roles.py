@@ -9,7 +9,9 @@ from deputy.routing.selectors import entries, parse_level
 Roles = Mapping[str, Selector]
 
 BUILT_IN = ("default", "smol", "slow", "vision", "plan", "commit", "tiny", "task", "advisor")
-#: Stands for the model that the parent is on.
+#: Where these lead nowhere or in a circle, they end at the parent's model.
+NEVER_EMPTY = ("smol", "slow", "tiny", "advisor")
+#: Stands for the model that the parent is on, if no other pattern matches.
 PARENT = "<parent>"
 
 _ALIAS = re.compile(r"(?:@|pi/)(?P<role>.+)|\*")
@@ -30,23 +32,30 @@ def first_role(selector: Selector, roles: Roles) -> str | None:
 
 def meaning(role: str, roles: Roles) -> list[str]:
     """A role's entries or, where it is unset, what it follows."""
-    if configured := entries(roles.get(role, ())):
-        return configured
-    if role == "advisor":
-        return ["@slow" if roles.get("slow") else PARENT]
-    return {"smol": ["@default"], "slow": ["@default"], "tiny": ["@smol"]}.get(role, [])
+    follows = {"smol": "@default", "slow": "@default", "tiny": "@smol"}
+    if roles.get("slow"):
+        follows["advisor"] = "@slow"
+    return entries(roles.get(role, ())) or entries(follows.get(role, ()))
 
 
 def expand(selector: Selector, roles: Roles) -> list[str]:
-    """The patterns that a selector stands for, in order. A role counts once, so cycles end."""
+    """The patterns that a selector stands for, in order. A role is followed once, so this ends."""
     patterns: list[str] = []
-    seen: set[str] = set()
-    waiting = [(entry, "") for entry in reversed(entries(selector))]
-    while waiting:
-        entry, outer_level = waiting.pop()
-        if (found := alias(entry, roles)) is None:
-            patterns.append(entry + outer_level)
-        elif (role := found[0]) not in seen:
-            seen.add(role)
-            waiting += [(each, outer_level or found[1]) for each in reversed(meaning(role, roles))]
-    return patterns
+    first_pattern: dict[str, list[str]] = {}
+    #: The roles being followed: each one's entries left, its level, and where its patterns start.
+    path = {"": (iter(entries(selector)), "", 0)}
+    while path:
+        role, (remaining, level, start) = next(reversed(path.items()))
+        last_resort = [PARENT] if role in NEVER_EMPTY else []
+        if (entry := next(remaining, None)) is None:
+            patterns += last_resort if len(patterns) == start else []
+            first_pattern[path.popitem()[0]] = patterns[start : start + 1]
+        elif (found := alias(entry, roles)) is None:
+            patterns.append(entry + level)
+        elif found[0] in path:
+            patterns += last_resort
+        elif found[0] in first_pattern:
+            patterns += first_pattern[found[0]]
+        else:
+            path[found[0]] = (iter(meaning(found[0], roles)), level or found[1], len(patterns))
+    return list(dict.fromkeys(patterns))
