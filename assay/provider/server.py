@@ -16,6 +16,7 @@ from assay.provider.reply import Answer, Listing, Refusal, Reply
 
 HOST = "127.0.0.1"
 MAX_REQUEST_BYTES = 16 * 1024 * 1024
+MAX_TRAFFIC_BYTES = 128 * 1024 * 1024
 
 # 400 is the one status that no runtime retries.
 UNSCRIPTED = Refusal(400, "The scenario has no reply for this request.")
@@ -31,6 +32,7 @@ class Provider:
         self.exchanges: list[Exchange] = []
         #: The first line of each request that the target tried to send through the proxy.
         self.trapped: list[str] = []
+        self._received_bytes = 0
         self._script = script
         self._changes = changes
         self._loop = asyncio.new_event_loop()
@@ -94,6 +96,10 @@ class Provider:
         headers = {name.lower(): value for name, value in request.headers.items()}
         exchange = Exchange(provider, f"/{path}", headers, {}, time.time())
         try:
+            size = len(await request.read())
+            self._received_bytes += size
+            if self._received_bytes > MAX_TRAFFIC_BYTES:
+                raise ValueError(f"over {MAX_TRAFFIC_BYTES >> 20} MiB of requests in one scenario")
             exchange.body = dict(await request.json()) if request.body_exists else {}
             exchange.reply = self._script(exchange)
         except Exception as error:

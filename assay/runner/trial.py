@@ -38,6 +38,9 @@ class Trial:
         stage, script = self.stage, self.script
         status, reason, failure = self._verdict(error)
         stage.stop()
+        unread = (each.body.get("unreadable") for each in stage.provider.exchanges)
+        if reason and (cause := next(filter(None, unread), None)):
+            reason += f"; the provider could not take a request: {cause}"
         placeholders = artifacts.Placeholders(stage.bench.build, stage.sandbox.root)
         folder = f"artifacts/{script.row}/{_slug(script.name)}"
         for name, text in artifacts.collect(stage.site).items():

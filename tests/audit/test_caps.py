@@ -2,6 +2,7 @@ import json
 import os
 import sys
 
+import httpx
 import pytest
 from msgspec.structs import replace
 
@@ -10,7 +11,7 @@ from assay.errors import TargetCrashed
 from assay.evidence import cap
 from assay.evidence.model import MAX_RECORD_BYTES, Check, encode
 from assay.evidence.store import read_run
-from assay.provider import Exchange
+from assay.provider import Answer, Exchange, Provider, server
 from assay.sandbox.process import MAX_STREAM_BYTES, Command, PipeProcess
 from assay.stage.artifacts import MAX_ARTIFACT_BYTES, within_cap
 
@@ -33,6 +34,19 @@ def test_a_target_that_floods_its_output_is_cut_off_with_the_cause(tmp_path, str
         process.ask_to_exit()
         process.close()
     assert len(getattr(process, stream)) <= MAX_STREAM_BYTES
+
+
+def test_requests_past_the_cap_of_a_scenario_are_refused_and_not_kept(monkeypatch):
+    monkeypatch.setattr(server, "MAX_TRAFFIC_BYTES", 1 << 20)
+    body = {"messages": [{"role": "user", "content": "x" * 600_000}]}
+
+    with Provider(lambda exchange: Answer("Read."), Changes()) as provider:
+        url = f"{provider.url('lab')}/chat/completions"
+        statuses = [httpx.post(url, json=body, trust_env=False).status_code for _ in range(2)]
+
+    assert statuses == [200, 400]
+    assert "over 1 MiB of requests" in provider.exchanges[1].body["unreadable"]
+    assert provider.exchanges[1].messages == []
 
 
 def test_a_long_artifact_is_cut_at_a_line_and_says_so():
