@@ -14,7 +14,11 @@ from assay.files import Table, read_toml
 from assay.suite import Suite
 from assay.suite.features import Script
 
-Prose = Annotated[str, Meta(pattern=r"\S")]
+
+def _require(**texts: str) -> None:
+    for key, text in texts.items():
+        if not text.strip():
+            raise ValueError(f"`{key}` must not be blank")
 
 
 class Skip(Table, frozen=True):
@@ -22,19 +26,25 @@ class Skip(Table, frozen=True):
 
     #: Row ids, clause ids or scenario names.
     covers: Annotated[tuple[str, ...], Meta(min_length=1)]
-    reason: Prose
+    reason: str
     #: Where in the product's docs or source that shows.
-    source: Prose
+    source: str
+
+    def __post_init__(self) -> None:
+        _require(reason=self.reason, source=self.source)
 
 
 class ExpectedFailure(Table, frozen=True):
     scenario: str
     step: str
     kind: FailureKind
-    reason: Prose
+    reason: str
     expires: date | None = None
     #: Empty means every version.
     versions: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        _require(reason=self.reason)
 
     def applies_to(self, version: str | None) -> bool:
         return not self.versions or version in self.versions

@@ -35,7 +35,7 @@ from audit.runs import (
         (True, entry(kind="hung"), 1, "not hung at"),
         (True, entry(expires=date(2020, 1, 1)), 1, "which expired; mend it, or renew"),
         (False, entry(), 1, "now passes; remove its expected failure"),
-        (True, entry(reason=" "), 2, "expected.toml: Expected `str` matching"),
+        (True, entry(reason=" "), 2, "expected.toml: `reason` must not be blank"),
         (True, entry(step="no such step"), 2, "has no step 'no such step'"),
         (True, entry() + entry(), 2, "is listed twice"),
     ],
@@ -50,6 +50,14 @@ def test_a_failure_passes_only_exactly_as_expected(gate, run, fails, expectation
 
     assert done.code == code
     assert words in done.out + done.err
+
+
+def test_files_saved_on_windows_read_the_same(gate, run, scope):
+    make_fail(run)
+    for name, text in (("expected.toml", entry(reason="Café")), ("scope.toml", scope.read_text())):
+        (run.parent / name).write_text(text, encoding="utf-8-sig", newline="\r\n")
+
+    assert gate(run, "--expect", "expected.toml", "--scope", "scope.toml").code == 0
 
 
 @pytest.mark.parametrize(
