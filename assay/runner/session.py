@@ -20,6 +20,7 @@ def run_pytest(plan_file: Path) -> int:
     here = Path(__file__).parent
     arguments = [
         *("-c", str(settings), "--rootdir", str(here), "--noconftest"),
+        *("--basetemp", str(plan_file.with_name("pytest"))),
         *("-p", "no:cacheprovider", "-p", "pytest_bdd.plugin", "-p", "assay.runner.plugin"),
         *("--assert=plain", "--import-mode=importlib", "--quiet", "--disable-warnings"),
         # Scenarios take seconds, so handing them out one by one keeps every worker busy.

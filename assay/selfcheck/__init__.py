@@ -9,6 +9,7 @@ from pathlib import Path
 
 from assay.evidence.model import Scenario, Status
 from assay.runner.verdicts import verdicts
+from assay.sandbox import census
 from assay.suite import Suite
 from assay.suite.faults import Fault, installed_folder
 from assay.targets import scratch_folder
@@ -54,5 +55,6 @@ def _run(suite: Suite, names: list[str], scratch: Path, workers: int) -> dict[st
     arguments = [str(suite.root), str(scratch), str(min(workers, len(names))), *names]
     # Whatever has been copied there is imported in place of the installed package.
     path = os.pathsep.join(filter(None, [str(scratch / "code"), os.environ.get("PYTHONPATH")]))
-    found = verdicts("assay.selfcheck.attempt", arguments, scripts, {"PYTHONPATH": path})
+    env = {"PYTHONPATH": path, census.MARKER: str(scratch)}
+    found = verdicts("assay.selfcheck.attempt", arguments, scripts, env)
     return {scenario.name: scenario for scenario in found}
