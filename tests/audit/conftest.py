@@ -2,11 +2,12 @@ import contextlib
 import io
 import shutil
 import signal
+from unittest import mock
 
 import pytest
 
 from assay.cli import main
-from audit.runs import ROWS, Done, write_scope
+from audit.runs import ROWS, SUITE, Done, write_scope
 
 
 @pytest.fixture(scope="session")
@@ -16,7 +17,14 @@ def assay():
     def call(*arguments) -> Done:
         out, err, handler = io.StringIO(), io.StringIO(), signal.getsignal(signal.SIGTERM)
         try:
-            with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+            with (
+                contextlib.redirect_stdout(out),
+                contextlib.redirect_stderr(err),
+                # Parsing every feature again would be most of the cost of each call.
+                mock.patch("assay.cli.gate.load_suite", return_value=SUITE),
+                mock.patch("assay.cli.expect.load_suite", return_value=SUITE),
+                mock.patch("assay.cli.run.load_suite", return_value=SUITE),
+            ):
                 code = main([str(argument) for argument in arguments])
         except SystemExit as refusal:
             code = refusal.code

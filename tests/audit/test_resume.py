@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from assay.evidence import store
 from assay.evidence.model import Status
+from assay.evidence.resume import reopen
 from audit.runs import (
     FILE_MODEL,
     OVERRIDE,
@@ -45,9 +46,20 @@ SPOILS = {
 
 
 @pytest.mark.parametrize("spoil", SPOILS)
-def test_only_the_row_that_does_not_hold_runs_again(gate, qualify, run, spoil):
-    kept = (run / "records/R03.json").read_bytes()
+def test_a_row_that_does_not_hold_is_cleared_away(run, spoil):
+    before = store.read_run(run)
+    row_digests = {row: record.row_digest for row, record in before.records.items()}
     SPOILS[spoil](run)
+
+    kept = reopen(run, before.manifest.target, row_digests)
+
+    assert kept == {"R03": before.records["R03"]}
+    assert files_of(run).keys() == {"records/R03.json", *kept["R03"].artifacts}
+
+
+def test_only_the_missing_row_runs_again(gate, qualify, run):
+    kept = (run / "records/R03.json").read_bytes()
+    unfinished(run)
 
     done = qualify("--out", run, "--resume")
 
