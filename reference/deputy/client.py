@@ -13,6 +13,7 @@ from deputy.config.models import CHAT_COMPLETIONS, Model, Provider
 from deputy.errors import DeputyError
 from deputy.keys import Keys
 from deputy.messages import AssistantMessage, Message, Text, ToolCall, ToolResult, Usage
+from deputy.output import redact
 from deputy.routing import Route
 
 # Reading waits long, because a local model may think for minutes before its first token.
@@ -20,7 +21,10 @@ TIMEOUT = httpx.Timeout(30, read=900)
 
 
 class ProviderError(DeputyError):
-    pass
+    def __init__(self, message: str, passing: bool = True) -> None:
+        super().__init__(message)
+        #: Whether the same request might work a little later.
+        self.passing = passing
 
 
 @dataclass(frozen=True)
@@ -67,9 +71,9 @@ class _Chunk(msgspec.Struct):
 class Client:
     """Everything that goes to a provider goes through here, past `guard`."""
 
-    def __init__(self, guard: Callable[[str, Provider], None]) -> None:
+    def __init__(self, guard: Callable[[str, Provider], None], keys: Keys) -> None:
         self._guard = guard
-        self._keys = Keys()
+        self._keys = keys
         self._clients: dict[bool, httpx.AsyncClient] = {}
 
     async def close(self) -> None:
@@ -102,9 +106,10 @@ class Client:
             ) as reply:
                 if not reply.is_success:
                     await reply.aread()
-                    raise ProviderError(f"HTTP {reply.status_code}: {reply.text[:1000]}")
+                    message = f"{name}: HTTP {reply.status_code}: {redact(reply.text)[:1000]}"
+                    raise ProviderError(message, reply.status_code == 429 or reply.is_server_error)
                 yield reply
-        except (httpx.HTTPError, httpx.InvalidURL, msgspec.DecodeError, ProviderError) as error:
+        except (httpx.HTTPError, httpx.InvalidURL, msgspec.DecodeError) as error:
             raise ProviderError(f"{name}: {str(error) or type(error).__name__}") from error
 
     def _http(self, provider: Provider) -> httpx.AsyncClient:

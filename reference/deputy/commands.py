@@ -4,12 +4,11 @@ from functools import partial
 
 from deputy.config import editing
 from deputy.config.agents import Document
-from deputy.config.settings import Settings
+from deputy.config.settings import Settings, entries
 from deputy.errors import DeputyError
 from deputy.extensions import Command
 from deputy.messages import user_message
 from deputy.routing import roles, route_main
-from deputy.routing.selectors import entries
 from deputy.session import Session
 
 
@@ -77,6 +76,23 @@ async def _reload(session: Session, _: str) -> str:
     return "Reloaded."
 
 
+async def _compact(session: Session, _: str) -> str:
+    await session.runtime.finish_turn()
+    return await session.compact()
+
+
+async def _tree(session: Session, entry_id: str) -> str:
+    if entry_id:
+        await session.runtime.navigate(entry_id)
+    prompts = (
+        each for each in session.transcript.branch("message") if each["message"]["role"] == "user"
+    )
+    lines = (
+        f"{each['parentId']}  {each['message']['content'][0]['text'][:60]}" for each in prompts
+    )
+    return "\n".join(lines) or "No prompts yet."
+
+
 async def _new(session: Session, _: str) -> str:
     await session.runtime.switch_session(None)
     return "Started a new session."
@@ -88,6 +104,8 @@ BUILT_IN = (
     Command("cycle", "Switch to the next role of cycleOrder.", _cycle),
     Command("role", "List the roles, or save NAME SELECTOR.", _role),
     Command("vibe", "Direct workers, and do no work yourself. Again to stop.", _vibe),
-    Command("reload", "Load the extensions again.", _reload),
+    Command("reload", "Load the extensions again, and let edits lift restrictions.", _reload),
+    Command("compact", "Replace what the model remembers with a summary.", _compact),
+    Command("tree", "List this branch's prompts, or go back to before the one at ID.", _tree),
     Command("new", "Stop every child and start a new session.", _new),
 )

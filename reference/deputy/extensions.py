@@ -3,8 +3,9 @@
 import inspect
 import runpy
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +30,18 @@ class Command:
     source: str = "builtin"
 
 
+@dataclass(frozen=True)
+class Call:
+    session: "Session"
+    arguments: Any
+    #: Runs the built-in tool that this one shadows. None if it shadows none.
+    builtin: Callable[[Any], Awaitable[str]] | None
+
+
+async def _text_of(tool: Tool, session: "Session", arguments: Any) -> str:
+    return (await tool.run(session, arguments)).text
+
+
 async def awaited(value: Any) -> Any:
     """Lets extensions write plain functions or async ones."""
     return await value if inspect.isawaitable(value) else value
@@ -38,7 +51,7 @@ class Extensions:
     """The `api` that `register` receives. Registering runs nothing."""
 
     def __init__(self, plugins: Iterable[Plugin], packages: Iterable[Path]) -> None:
-        self.tools: dict[str, Tool] = {}
+        self._tools: dict[str, Callable[[Tool | None], Tool]] = {}
         self.commands: dict[str, Command] = {}
         self._hooks: defaultdict[str, list[Handler]] = defaultdict(list)
         self._observers: list[Handler] = []
@@ -62,14 +75,28 @@ class Extensions:
         self._guards.append(guard)
 
     def tool(
-        self, name: str, description: str, parameters: dict[str, Any], run: Callable[..., Any]
+        self,
+        name: str,
+        description: str,
+        parameters: dict[str, Any],
+        run: Callable[[Call], Any],
+        origin: str | None = None,
     ) -> None:
-        """Offers the model `run(session, arguments)`, which returns text."""
+        """Offers the model `run(call)`, which returns text. It replaces a built-in of that name."""
 
-        async def call(session: "Session", arguments: Any) -> Output:
-            return Output(str(await awaited(run(session, arguments))))
+        def over(shadowed: Tool | None) -> Tool:
+            async def answer(session: "Session", arguments: Any) -> Output:
+                builtin = partial(_text_of, shadowed, session) if shadowed else None
+                return Output(str(await awaited(run(Call(session, arguments, builtin)))))
 
-        self.tools[name] = Tool(name, description, parameters, call, self._origin)
+            return Tool(name, description, parameters, answer, origin or self._origin)
+
+        self._tools[name] = over
+
+    def tools_over(self, builtins: Iterable[Tool]) -> list[Tool]:
+        """These tools, with the extensions' own beside or around them."""
+        tools = {tool.name: tool for tool in builtins}
+        return list((tools | {n: over(tools.get(n)) for n, over in self._tools.items()}).values())
 
     def command(self, name: str, description: str, run: Callable[["Session", str], Any]) -> None:
         source = "builtin" if self._origin == "builtin" else "extension"

@@ -6,21 +6,29 @@ import subprocess
 
 from deputy.config.models import Provider
 from deputy.errors import DeputyError
+from deputy.output import keep_secret
 
 COMMAND_SECONDS = 30
 
 
 class Keys:
+    """A credential store, which several sessions may share."""
+
     def __init__(self) -> None:
+        self._given: dict[str, str] = {}
         self._printed: dict[str, str] = {}
         # Children start together, and a key command may well ask the user for something.
         self._one_at_a_time = asyncio.Lock()
+
+    def set(self, provider: str, key: str) -> None:
+        """Uses this key from now on, in place of the configured one."""
+        self._given[provider] = keep_secret(key)
 
     async def headers_for(self, name: str, provider: Provider) -> dict[str, str]:
         headers = {header: await self._value(text) for header, text in provider.headers.items()}
         if provider.auth == "none":
             return headers
-        key = await self._value(provider.api_key or "")
+        key = self._given.get(name) or await self._value(provider.api_key or "")
         if not key:
             raise DeputyError(f'{name} has no credentials: give it an apiKey, or auth = "none".')
         return headers | {"authorization": f"Bearer {key}"}
@@ -32,7 +40,7 @@ class Keys:
             return text
         async with self._one_at_a_time:
             if not self._printed.get(text):
-                self._printed[text] = await asyncio.to_thread(_run, text[1:])
+                self._printed[text] = keep_secret(await asyncio.to_thread(_run, text[1:]))
         return self._printed[text]
 
 

@@ -3,32 +3,38 @@
 import asyncio
 import dataclasses
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from deputy import commands
 from deputy.children.assignment import Assignment, Item, admit
+from deputy.children.isolated import work_where_assigned
 from deputy.children.supervisor import Child, Supervisor
 from deputy.children.tagged import expand_tags, tagged_agents
-from deputy.children.work import saved_children, work
+from deputy.children.work import saved_children
 from deputy.client import Client
 from deputy.config import Config, Sources
 from deputy.config.agents import Agent
+from deputy.config.settings import no_wider_than
 from deputy.errors import DeputyError, describe
 from deputy.extensions import Extensions, Plugin, awaited
 from deputy.gateways import discover
+from deputy.keys import Keys
 from deputy.messages import Message, notice, user_message
+from deputy.output import printable
 from deputy.routing import Route, route_main
 from deputy.session import MAIN, Session
-from deputy.text import printable
+from deputy.tools import Tool
+from deputy.tools.eval import EVAL
 from deputy.tools.files import FILE_TOOLS, READ
 from deputy.tools.hub import HUB
 from deputy.tools.shell import BASH
 from deputy.tools.task import task_tool
 from deputy.tools.vibe import VIBE_SPAWN
 from deputy.transcript import Transcript, sessions_folder
+from deputy.ui import Ui
 
 ROLE = "You are a coding agent. Use the tools to do what the user asks, then answer briefly."
 
@@ -44,6 +50,8 @@ class Runtime:
         mode: str,
         plugins: Sequence[Plugin] = (),
         resume: Path | None = None,
+        keys: Keys | None = None,
+        permits: Callable[[Tool], bool] = lambda tool: True,
     ) -> None:
         self.sources = sources
         self.mode = mode
@@ -54,7 +62,12 @@ class Runtime:
         self.error: str | None = None
         self._warned: set[str] = set()
         self.config = sources.load(self.warn)
-        self.client = Client(lambda name, provider: self.extensions.check(name, provider))
+        self.client = Client(
+            lambda name, provider: self.extensions.check(name, provider), keys or Keys()
+        )
+        self.ui = Ui(lambda **fields: self.main.emit("extension_ui_request", **fields))
+        self._permits = permits
+        self._chores: set[asyncio.Task[None]] = set()
         self._resume = resume
         self._turn: asyncio.Task[None] | None = None
         self._open = False
@@ -79,16 +92,18 @@ class Runtime:
 
     # Configuration
 
-    def refresh(self) -> Config:
+    def refresh(self, by_the_user: bool = False) -> Config:
         """Reads the configuration again. If a file is broken, nothing changes."""
         loaded = self.sources.load(self.warn)
-        self.config = dataclasses.replace(loaded, listings=self.config.listings)
+        before = loaded.settings if by_the_user else self.config.settings
+        settings = no_wider_than(before, loaded.settings)
+        self.config = dataclasses.replace(loaded, settings=settings, listings=self.config.listings)
         self.supervisor.settings = self.config.settings
         self._equip()
         return self.config
 
     async def reload(self) -> None:
-        replacement = Extensions(self.plugins, self.refresh().packages)
+        replacement = Extensions(self.plugins, self.refresh(by_the_user=True).packages)
         await self.extensions.fire("session_shutdown", self.main)
         self.extensions = replacement
         self._equip()
@@ -104,11 +119,15 @@ class Runtime:
             [ROLE, *(skills and ["\nSkills to read when they fit:", *skills])]
         )
         self.main.tools.clear()
-        if self.vibe:
-            self.main.offer(READ, VIBE_SPAWN, HUB)
-        else:
-            task = task_tool(self.config.settings.task, self.agents)
-            self.main.offer(*FILE_TOOLS, BASH, task, HUB, *self.extensions.tools.values())
+        task = task_tool(self.config.settings.task, self.agents)
+        builtins = (READ, VIBE_SPAWN, HUB) if self.vibe else (*FILE_TOOLS, BASH, EVAL, task, HUB)
+        self.main.offer(*self.permitted(*builtins))
+
+    def permitted(self, *builtins: Tool) -> list[Tool]:
+        """These tools and the extensions', less those that no session here may have."""
+        approval = self.config.settings.tools.approval
+        tools = self.extensions.tools_over(filter(self._permits, builtins))
+        return [each for each in tools if self._permits(each) and approval.get(each.name) != "deny"]
 
     # Sessions
 
@@ -117,11 +136,21 @@ class Runtime:
         await self._end()
         await self._begin(self.main.route, transcript)
 
+    async def navigate(self, entry_id: str) -> None:
+        """Goes on from an earlier entry of this session."""
+        await self.abort()
+        self.main.transcript.move_to(entry_id)
+        self.main.messages = self.main.transcript.messages()
+        self._equip()
+
     async def _begin(self, route: Route, transcript: Transcript | None) -> None:
         folder = sessions_folder(self.sources.user_dir, self.sources.cwd)
         self.main = Session(self, MAIN, route, ROLE, transcript or Transcript.create(folder))
-        self.supervisor = Supervisor(self.config.settings, partial(work, self.main), self._changed)
+        self.supervisor = Supervisor(
+            self.config.settings, partial(work_where_assigned, self.main), self._changed
+        )
         self.supervisor.children |= {each.id: each for each in saved_children(self.main.transcript)}
+        self.supervisor.retired_ids = {path.stem for path in self.main.transcript.folder.glob("*")}
         self._equip()
         self._open = True
         await self.extensions.fire("session_start", self.main)
@@ -153,18 +182,35 @@ class Runtime:
         self.main.inbox.append(message)
         self._start_turn()
 
+    def start_chore(self, chore: Coroutine[Any, Any, None]) -> None:
+        """Runs something beside the conversation. An abort ends it."""
+        task = asyncio.create_task(chore)
+        self._chores.add(task)
+        task.add_done_callback(self._chore_ended)
+
+    def _chore_ended(self, task: asyncio.Task[None]) -> None:
+        self._chores.remove(task)
+        if not task.cancelled() and (error := task.exception()):
+            self.warn(describe(error))
+
     async def abort(self) -> None:
-        """Ends the current turn and the children that it blocks on."""
-        if turn := self._turn:
-            turn.cancel()
-            await asyncio.wait([turn])
+        """Ends the current turn, the chores, and the children that either blocks on."""
+        if tasks := {*self._chores, *filter(None, [self._turn])} - {asyncio.current_task()}:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+
+    async def finish_turn(self) -> None:
+        while self._turn:
+            await asyncio.wait([self._turn])
 
     async def finish(self) -> None:
-        """Waits until the model is done and no child has a result still to come."""
-        while self._turn or self.supervisor.unsettled:
-            if self._turn:
-                await asyncio.wait([self._turn])
+        """Waits until the model is done and nothing is still to be reported to it."""
+        while self._turn or self._chores or self.supervisor.unsettled:
+            await self.finish_turn()
             await self.supervisor.wait_for(self.supervisor.unsettled)
+            if self._chores:
+                await asyncio.wait(self._chores)
 
     def _start_turn(self) -> None:
         if self.main.inbox and not self._turn and self._open:
@@ -176,7 +222,11 @@ class Runtime:
         self._turn = None
         error = DeputyError("Aborted.") if turn.cancelled() else turn.exception()
         self.error = None if error is None else describe(error)
-        self.main.emit("agent_end", isTerminal=not self.supervisor.unsettled, error=self.error)
+        self.main.emit(
+            "agent_end",
+            isTerminal=not (self.supervisor.unsettled or self._chores),
+            error=self.error,
+        )
         self._start_turn()
 
     # Children

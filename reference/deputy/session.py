@@ -1,13 +1,16 @@
 """The agent loop, which the main agent and every child share."""
 
+import asyncio
+import dataclasses
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from deputy.client import Request
+from deputy.client import ProviderError, Request
 from deputy.errors import DeputyError
-from deputy.messages import AssistantMessage, Message, Text, ToolCall, ToolResult
+from deputy.messages import AssistantMessage, Message, Text, ToolCall, ToolResult, notice
+from deputy.output import redact
 from deputy.routing import Route
 from deputy.tools import Output, Tool
 from deputy.transcript import Transcript
@@ -16,6 +19,8 @@ if TYPE_CHECKING:
     from deputy.runtime import Runtime
 
 MAIN = "Main"
+RETRY_SECONDS = 0.5
+SUMMARIZE = "Summarize this conversation for yourself: the goal, what is done, and what is left."
 
 
 class Session:
@@ -76,16 +81,45 @@ class Session:
         self.transcript.append("message", message=message)
         self.emit("message_end", message=message)
 
+    async def compact(self) -> str:
+        """Replaces what the model remembers with its own summary. The transcript keeps it all."""
+        messages = [*self.messages, notice("compaction", SUMMARIZE)]
+        request = dataclasses.replace(self._request(), messages=messages, tools=())
+        summary = (await self.runtime.client.complete(request, lambda text: None)).text
+        self.transcript.append("compaction", summary=summary)
+        self.messages = self.transcript.messages()
+        return summary
+
     async def _ask_model(self) -> AssistantMessage:
         while True:
             try:
-                return await self.runtime.client.complete(
-                    self._request(), lambda text: self.emit("message_update", delta=text)
-                )
+                return await self._ask_with_retries()
             except DeputyError as error:
                 if not self.route.fallbacks:
                     raise
                 self.switch(self.route.after_failure(), f"fallback after: {error}")
+
+    async def _ask_with_retries(self) -> AssistantMessage:
+        retries, reply = 0, None
+        try:
+            while reply is None:
+                try:
+                    reply = await self.runtime.client.complete(
+                        self._request(), lambda text: self.emit("message_update", delta=text)
+                    )
+                except ProviderError as error:
+                    if (
+                        not error.passing
+                        or retries == self.runtime.config.settings.retry.max_retries
+                    ):
+                        raise
+                    retries += 1
+                    self.emit("auto_retry_start", attempt=retries, errorMessage=str(error))
+                    await asyncio.sleep(RETRY_SECONDS * 2 ** (retries - 1))
+            return reply
+        finally:
+            if retries:
+                self.emit("auto_retry_end", attempt=retries, success=reply is not None)
 
     def _request(self) -> Request:
         # Looked up each time, since its provider may have been disabled in the meantime.
@@ -114,6 +148,9 @@ class Session:
     async def _run_call(self, call: ToolCall) -> Output:
         ids = {"toolCallId": call.id, "toolName": call.name}
         self.emit("tool_execution_start", **ids, args=call.arguments)
+        if not self.is_main:
+            progress = {"id": self.name, "status": "running", "currentTool": call.name}
+            self.runtime.main.emit("subagent_progress", payload=progress)
         hooks = self.runtime.extensions
         try:
             if call.name not in self.tools:
@@ -126,7 +163,7 @@ class Session:
         return output
 
     def _record_result(self, call: ToolCall, output: Output) -> None:
-        content = (Text(output.text),)
+        content = (Text(redact(output.text)),)
         result = ToolResult(content, call.id, call.name, output.is_error, output.details)
         self.emit("tool_execution_end", toolCallId=call.id, toolName=call.name, result=result)
         self._record(result)

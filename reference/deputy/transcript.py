@@ -10,7 +10,8 @@ from typing import Any, Self
 import msgspec
 
 from deputy.errors import DeputyError
-from deputy.messages import AssistantMessage, Message, Text, ToolResult
+from deputy.messages import AssistantMessage, Message, Text, ToolResult, notice
+from deputy.output import json_line
 
 FORMAT_VERSION = 1
 INTERRUPTED = "The process ended during this call. It may or may not have taken effect."
@@ -68,8 +69,20 @@ class Transcript:
             fork._write(entry | {"parentId": fork.leaf})
         return fork
 
-    def messages(self) -> list[Message]:
-        saved = msgspec.convert([each["message"] for each in self.branch("message")], list[Message])
+    def move_to(self, entry_id: str) -> None:
+        """Goes on from an earlier entry. What came after it stays, as another branch."""
+        if entry_id not in self.entries:
+            raise DeputyError(f"This session has no entry {entry_id}.")
+        self.leaf = entry_id
+        self.append("branch")
+
+    def messages(self, compacted: bool = True) -> list[Message]:
+        saved: list[Message] = []
+        for entry in self.branch():
+            if entry["type"] == "message":
+                saved += msgspec.convert([entry["message"]], list[Message])
+            elif entry["type"] == "compaction" and compacted:
+                saved = [notice("summary", f"A summary of the conversation:\n{entry['summary']}")]
         answered = {each.tool_call_id for each in saved if isinstance(each, ToolResult)}
         messages: list[Message] = []
         for message in saved:
@@ -82,7 +95,7 @@ class Transcript:
 
     def _write(self, entry: Entry) -> None:
         with self.path.open("ab") as file:
-            file.write(msgspec.json.encode(entry) + b"\n")
+            file.write(json_line(entry))
         self.entries[entry["id"]] = entry
         self.leaf = entry["id"]
 

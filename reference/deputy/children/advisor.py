@@ -8,9 +8,10 @@ import msgspec
 
 from deputy.errors import DeputyError
 from deputy.messages import notice, user_message
+from deputy.processes import clip
 from deputy.routing import Route
 from deputy.session import Session
-from deputy.tools import Output, clip, typed_tool
+from deputy.tools import Output, typed_tool
 from deputy.transcript import Transcript
 
 ROLE = "You review another agent's work as it goes. Call `advise` only if it is going wrong."

@@ -25,6 +25,9 @@ class Item(msgspec.Struct, frozen=True, rename="camel"):
     output_schema: dict[str, Any] | None = None
     schema_mode: SchemaMode = "permissive"
     effort: CoarseEffort | None = None
+    isolated: Annotated[bool, Meta(description="Work on a copy of the repository.")] = False
+    #: Whether an isolated child's changes are applied. None leaves that to the settings.
+    apply: bool | None = None
 
 
 class Assignment(msgspec.Struct, frozen=True, rename="camel"):
@@ -35,6 +38,8 @@ class Assignment(msgspec.Struct, frozen=True, rename="camel"):
     schema: dict[str, Any] | None
     schema_mode: SchemaMode
     effort: CoarseEffort | None
+    isolated: bool = False
+    apply: bool = True
     #: Vibe workers borrow an agent's model override, but not its service tier.
     use_tier_override: bool = True
 
@@ -45,11 +50,17 @@ def admit(config: Config, agents: Mapping[str, Agent], item: Item, context: str)
         raise DeputyError(f'Unknown agent "{item.agent}". Available: {", ".join(agents)}')
     if agent.name in config.settings.task.disabled_agents:
         raise DeputyError(f'Agent "{agent.name}" is disabled in the settings.')
+    isolation = config.settings.task.isolation
+    if item.isolated and not isolation.enabled:
+        raise DeputyError("The child cannot be given isolation: task.isolation.enabled is off.")
+    apply = isolation.apply if item.apply is None else item.apply
     schema = agent.output if item.output_schema is None else item.output_schema
     if schema is not None:
         _check_schema(schema)
     name = item.name or "".join(filter(str.isalnum, agent.name.title())) or "Agent"
-    return Assignment(name, agent, item.task, context, schema, item.schema_mode, item.effort)
+    return Assignment(
+        name, agent, item.task, context, schema, item.schema_mode, item.effort, item.isolated, apply
+    )
 
 
 def _check_schema(schema: dict[str, Any]) -> None:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from deputy.isolation import Changes
 from deputy.messages import Usage
 
 #: `yielded`: a final result. `partial`: sections alone. `prose`: text and no yield.
@@ -42,11 +43,13 @@ class Result(Outcome, frozen=True, kw_only=True):
     resolved_model: str | None
     resolved_model_is_fallback: bool
     model_role: str | None
+    changes: Changes | None
 
     def for_the_model(self) -> str:
         status = "cancelled" if self.aborted else self.status
+        changes = self.changes.for_the_model() if self.changes else None
         # Escaped, so that a child's words cannot close the element and pose as the runtime.
-        body = html.escape("\n".join(filter(None, [self.error, self.output])), quote=False)
+        body = html.escape("\n".join(filter(None, [self.error, self.output, changes])), quote=False)
         head = f'id="{self.id}" agent="{html.escape(self.agent)}" status="{status}"'
         if self.resolved_model_is_fallback:
             head += f' fallback="{html.escape(self.resolved_model or "")}"'

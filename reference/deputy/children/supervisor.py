@@ -13,6 +13,7 @@ from deputy.children.assignment import Assignment
 from deputy.children.result import Outcome, Result
 from deputy.config.settings import Settings
 from deputy.errors import DeputyError, describe
+from deputy.isolation import Changes
 from deputy.messages import Message, Usage
 from deputy.session import MAIN, Session
 
@@ -26,6 +27,7 @@ class Child:
     inbox: deque[Message] = field(default_factory=deque)
     started: bool = False
     session: Session | None = None
+    changes: Changes | None = None
     result: Result | None = None
     settled: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -54,6 +56,8 @@ class Supervisor:
         on_change: Callable[[Child], None],
     ) -> None:
         self.children: dict[str, Child] = {}
+        #: Ids that belong to files of an earlier process.
+        self.retired_ids: set[str] = set()
         self.settings = settings
         self._work = work
         self._on_change = on_change
@@ -70,18 +74,17 @@ class Supervisor:
         self._launch(child)
         return child
 
-    def send(self, child: Child, message: Message) -> None:
+    def send(self, child: Child, message: Message, background: bool = True) -> None:
         """Steers a child that is at work, and revives one that has finished."""
         if child.status == "aborted":
             raise DeputyError(f"{child.id} was stopped, and cannot be revived.")
+        if child.result and child.assignment.isolated:
+            raise DeputyError(f"{child.id} was isolated, and cannot be revived: assign it anew.")
         child.inbox.append(message)
         if child.result:
-            self._revive(child)
-
-    def _revive(self, child: Child) -> None:
-        child.result, child.started, child.background = None, False, True
-        child.settled = asyncio.Event()
-        self._launch(child)
+            child.result, child.session, child.started = None, None, False
+            child.background, child.settled = background, asyncio.Event()
+            self._launch(child)
 
     def _launch(self, child: Child) -> None:
         jobs = sum(each.background for each in self.unsettled)
@@ -103,6 +106,13 @@ class Supervisor:
             self.cancel(child)
         await self.wait_for(children)
 
+    async def see_through(self, children: list[Child]) -> None:
+        """Waits for children that must not outlive the one who waits."""
+        try:
+            await self.wait_for(children)
+        finally:
+            await self.stop(children)
+
     @staticmethod
     async def wait_for(children: list[Child]) -> None:
         for child in children:
@@ -110,7 +120,7 @@ class Supervisor:
 
     def _unused_id(self, name: str) -> str:
         # Ids are file names, and some file systems ignore case.
-        taken = {child_id.lower() for child_id in (MAIN, *self.children)}
+        taken = {child_id.lower() for child_id in (MAIN, *self.children, *self.retired_ids)}
         candidates = itertools.chain([name], (f"{name}-{n}" for n in itertools.count(2)))
         return next(each for each in candidates if each.lower() not in taken)
 
@@ -149,6 +159,7 @@ class Supervisor:
             usage=sum((reply.usage for reply in replies), Usage()),
             resolved_model=session.route.model if session else None,
             resolved_model_is_fallback=bool(session and session.route.is_fallback),
+            changes=child.changes,
             model_role=session.route.role if session else None,
         )
         if session:

@@ -16,7 +16,7 @@ _EXPANDED = re.compile(r'<model agent="(m\d+)" name="([^"]+)"/>')
 
 def tagged_agents(session: Session) -> dict[str, Agent]:
     """Read from the user's own messages, so that no other branch or session has them."""
-    messages = (*session.transcript.messages(), *session.inbox)
+    messages = (*session.transcript.messages(compacted=False), *session.inbox)
     text = "\n".join(each.text for each in messages if isinstance(each, UserMessage))
     return {
         name: replace(

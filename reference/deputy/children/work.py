@@ -11,9 +11,9 @@ from deputy.children.assignment import Assignment
 from deputy.children.handover import Handover
 from deputy.children.result import Outcome, Result
 from deputy.children.supervisor import Child
+from deputy.config.settings import entries
 from deputy.messages import notice, user_message
 from deputy.routing import Route, route_child, route_companion
-from deputy.routing.selectors import entries
 from deputy.session import Session
 from deputy.tools.files import FILE_TOOLS
 from deputy.tools.shell import BASH
@@ -32,11 +32,12 @@ class Charter(msgspec.Struct, frozen=True):
     prewalk: Route | None
 
 
-async def work(parent: Session, child: Child) -> Outcome:
+async def work(parent: Session, child: Child, cwd: Path) -> Outcome:
     path = parent.transcript.folder / f"{child.id}.jsonl"
     transcript = Transcript(path) if path.exists() else _begin(parent, child, path)
     charter = _charter_in(transcript)
     session = child.session = _open(parent, child, charter, transcript)
+    session.cwd = cwd
     handover = Handover(child.assignment)
     session.offer(handover.tool)
     await parent.runtime.extensions.fire("session_start", session)
@@ -100,7 +101,8 @@ def _open(parent: Session, child: Child, charter: Charter, transcript: Transcrip
     prompt = "\n\n".join(filter(None, [ROLE, assignment.agent.prompt, assignment.context]))
     session = Session(runtime, child.id, route, prompt, transcript)
     session.inbox = child.inbox
-    session.offer(*FILE_TOOLS, BASH, *runtime.extensions.tools.values())
+    tools = runtime.permitted(*FILE_TOOLS, BASH)
+    session.offer(*(tool for tool in tools if assignment.agent.may_use(tool.name)))
     if charter.prewalk and not any(change["reason"] == "prewalk" for change in changes):
         prewalk.arm(session, charter.prewalk)
     return session

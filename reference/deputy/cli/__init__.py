@@ -1,8 +1,7 @@
-"""The command line. It alone puts the runtime and the policy layer together."""
+"""The command line. Like the SDK, it puts the runtime and the policy layer together."""
 
 import argparse
 import asyncio
-import os
 import re
 import signal
 import sys
@@ -10,9 +9,9 @@ from pathlib import Path
 
 from deputy import __version__
 from deputy.cli import chat, tasks
-from deputy.config import Sources
+from deputy.config import Sources, default_root
 from deputy.errors import DeputyError
-from deputy.text import printable
+from deputy.output import printable
 
 ROLE_FLAGS = {"model": "default", "smol": "smol", "slow": "slow", "plan": "plan"}
 
@@ -46,7 +45,7 @@ def _sources(arguments: argparse.Namespace) -> Sources:
     given = {role: getattr(arguments, flag) for flag, role in ROLE_FLAGS.items()}
     return Sources(
         cwd=Path.cwd(),
-        root=Path(os.environ.get("DEPUTY_DIR") or Path.home() / ".deputy").absolute(),
+        root=default_root(),
         profile=arguments.profile,
         overlays=tuple(arguments.config),
         packages=tuple(arguments.extension),

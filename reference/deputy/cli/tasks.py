@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import dataclasses
-import json
 import sys
 import tomllib
 from collections.abc import Callable, Sequence
@@ -15,13 +14,19 @@ import msgspec
 
 from deputy.client import Client
 from deputy.config import Config, Sources, editing
+from deputy.config.migration import migrate
 from deputy.errors import DeputyError
 from deputy.gateways import discover
+from deputy.isolation.git import Repository
+from deputy.keys import Keys
+from deputy.output import json_line, printable
 from deputy.policy import Policy, lint
 from deputy.policy.gateways import gateway_report
 from deputy.policy.init import init
-from deputy.policy.journal import Journal
-from deputy.text import printable
+from deputy.policy.integration import integrate, standing
+from deputy.policy.journal import Journal, Work
+from deputy.policy.publishing import publish
+from deputy.policy.rollback import roll_back
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Call:
 
     def show(self, rows: Sequence[dict[str, Any]]) -> None:
         lines = ("  ".join(f"{key}={value}" for key, value in row.items()) for row in rows)
-        print(json.dumps(rows) if self.as_json else printable("\n".join(lines)))
+        print(json_line(rows).decode() if self.as_json else printable("\n".join(lines)))
 
 
 def _warn(message: str) -> None:
@@ -46,6 +51,7 @@ def _install(call: Call) -> int:
     """DIR: load this package in every session"""
     if len(call.words) != 1 or not (folder := Path(call.words[0]).resolve()).is_dir():
         raise DeputyError("install needs one package folder")
+    migrate(call.sources.user_dir)
     path = call.sources.settings_file("global")
     installed = tomllib.loads(editing.current_text(path)).get("packages", [])
     editing.save(path, {("packages",): list(dict.fromkeys([*installed, str(folder)]))})
@@ -55,10 +61,11 @@ def _install(call: Call) -> int:
 def _config(call: Call) -> int:
     """[KEY VALUE]: show the settings, or save one in the user's file"""
     if not call.words:
-        print(json.dumps(msgspec.to_builtins(call.config().settings), indent=2))
+        print(msgspec.json.format(json_line(call.config().settings)).decode())
         return 0
     if len(call.words) != 2:
         raise DeputyError("config needs a key and a value, such as: task.batch false")
+    migrate(call.sources.user_dir)
     key, value = call.words
     with contextlib.suppress(tomllib.TOMLDecodeError):
         value = tomllib.loads(f"value = {value}")["value"]
@@ -78,7 +85,7 @@ def _lint(call: Call) -> int:
 
 async def _with_listings(call: Call) -> Config:
     config = call.config()
-    client = Client(Policy(call.sources, config).guard)
+    client = Client(Policy(call.sources, config).guard, Keys())
     try:
         return dataclasses.replace(config, listings=await discover(config, client, _warn))
     finally:
@@ -96,9 +103,39 @@ def _init(call: Call) -> int:
     return 0 if init(call.sources, asyncio.run(_with_listings(call))) else 1
 
 
+def _summary(work: Work, whole: bool) -> dict[str, Any]:
+    facts = work.facts if whole else {"reason": work.facts.get("reason")}
+    return {"id": work.id, "state": work.state} | facts | standing(work)
+
+
 def _journal(call: Call) -> int:
-    """show the state of each piece of delegated work"""
-    call.show(Journal(call.sources.user_dir).latest())
+    """show the state of each piece of work, and what Git says of it"""
+    call.show([_summary(work, call.as_json) for work in Journal(call.sources.user_dir).all()])
+    return 0
+
+
+def _integrate(call: Call) -> int:
+    """ID [ONTO]: merge captured work, check it, and land it if it passes"""
+    if len(call.words) not in (1, 2):
+        raise DeputyError("integrate needs the id of some work; `deputy journal` lists them")
+    name, *onto = call.words
+    journal, checks = Journal(call.sources.user_dir), call.config().settings.workflow.checks
+    work = asyncio.run(integrate(journal, name, checks, next(iter(onto), None)))
+    call.show([_summary(work, call.as_json)])
+    return 0 if work.state == "accepted" else 1
+
+
+def _publish(call: Call) -> int:
+    """[REMOTE]: push a proven HEAD, or settle a push that was cut short"""
+    journal, repository = Journal(call.sources.user_dir), Repository.around(call.sources.cwd)
+    pushes = publish(journal, repository, next(iter(call.words), "origin"))
+    call.show([{"id": p.id, "state": p.state, "reason": p.facts["reason"]} for p in pushes])
+    return 0 if all(push.state == "done" for push in pushes) else 1
+
+
+def _rollback(call: Call) -> int:
+    """undo the migration of settings.json"""
+    roll_back(call.sources.user_dir)
     return 0
 
 
@@ -109,4 +146,7 @@ TASKS: dict[str, Callable[[Call], int]] = {
     "gateways": _gateways,
     "init": _init,
     "journal": _journal,
+    "integrate": _integrate,
+    "publish": _publish,
+    "rollback": _rollback,
 }

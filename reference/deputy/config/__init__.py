@@ -1,6 +1,7 @@
 """Where configuration lives, and a snapshot of all of it."""
 
 import fnmatch
+import os
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from typing import Any
 
 from deputy.config.agents import Agent, Document, load_documents
 from deputy.config.files import read_toml
+from deputy.config.migration import migrate
 from deputy.config.models import Listings, Model, Provider, load_providers, models_of
 from deputy.config.settings import Settings, combine
 
@@ -18,6 +20,10 @@ AGENT_FILES = "agents/*.[mM][dD]"
 SKILL_FILES = "skills/*/SKILL.md"
 #: In `disabledProviders`, this name switches off the user's and the project's own skills.
 OWN_SKILLS = "native"
+
+
+def default_root() -> Path:
+    return Path(os.environ.get("DEPUTY_DIR") or Path.home() / ".deputy").absolute()
 
 
 @cache
@@ -81,6 +87,7 @@ class Sources:
         return (self.project_dir if layer == "project" else self.user_dir) / "config.toml"
 
     def load(self, warn: Callable[[str], None]) -> Config:
+        migrate(self.user_dir)
         settings = self._settings()
         named = (
             *(self.user_dir / Path(each).expanduser() for each in settings.packages),

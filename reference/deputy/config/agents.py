@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from deputy.config.files import convert, read_frontmatter
-from deputy.config.settings import Selector
+from deputy.config.settings import Selector, entries
 from deputy.errors import DeputyError
 
 
@@ -32,6 +32,15 @@ class Agent(Document, frozen=True):
     advisor: bool | str = False
     blocking: bool = False
     output: dict[str, Any] | None = None
+    #: A list, or one comma list. None means every tool.
+    tools: Selector | None = None
+
+    def may_use(self, tool: str) -> bool:
+        return self.tools is None or tool in entries(self.tools)
+
+    @property
+    def can_write(self) -> bool:
+        return self.tools is None or bool({*entries(self.tools)} - {"read"})
 
 
 D = TypeVar("D", bound=Document)

@@ -9,7 +9,7 @@ from typing import Any
 from deputy.config.files import convert, read_toml
 from deputy.config.settings import Settings
 
-#: New values, by the keys that lead to each.
+#: New values, by the keys that lead to each. None removes one.
 Changes = Mapping[tuple[str, ...], Any]
 
 
@@ -30,7 +30,10 @@ def edited_text(path: Path, changes: Changes) -> str:
         table: Any = document
         for section in sections:
             table = table.setdefault(section, {})
-        table[key] = value
+        if value is None:
+            del table[key]
+        else:
+            table[key] = value
     text = document.as_string()
     convert(tomllib.loads(text), Settings, f"{path} was left as it is")
     return text.replace("\n", "\r\n") if "\r\n" in before else text

@@ -1,6 +1,7 @@
 """The providers and models of models.toml."""
 
 import ipaddress
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from msgspec import Meta, field
 
 from deputy.config.files import Section, convert, read_toml
 from deputy.config.settings import Effort
+from deputy.output import keep_secret
 
 CHAT_COMPLETIONS = "openai-completions"
 
@@ -43,6 +45,12 @@ class Provider(Section, frozen=True):
     headers: dict[str, str] = field(default_factory=dict)
     discovery: Discovery | None = None
     models: tuple[ModelEntry, ...] = ()
+
+    def __post_init__(self) -> None:
+        # Known as secrets from the start, since a tool may read this file before any request.
+        for text in (self.api_key or "", *self.headers.values()):
+            if not text.startswith("!"):
+                keep_secret(os.environ.get(text[1:], "") if text.startswith("$") else text)
 
     @property
     def host(self) -> str:

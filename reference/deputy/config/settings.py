@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
+from msgspec.structs import replace
 
 from deputy.config.files import Section, convert
 
@@ -15,7 +16,19 @@ ChildTier = Literal["inherit", Tier]
 Positive = Annotated[int, Meta(ge=1)]
 
 
+def entries(selector: Selector) -> list[str]:
+    text = selector if isinstance(selector, str) else ",".join(selector)
+    return [entry.strip() for entry in text.split(",") if entry.strip()]
+
+
+class IsolationSettings(Section, frozen=True):
+    enabled: bool = False
+    apply: bool = True
+    merge: Literal["patch", "branch"] = "patch"
+
+
 class TaskSettings(Section, frozen=True):
+    isolation: IsolationSettings = field(default_factory=IsolationSettings)
     batch: bool = True
     enable_effort: bool = False
     max_effort: Effort = "max"
@@ -36,6 +49,7 @@ class AsyncSettings(Section, frozen=True):
 
 
 class RetrySettings(Section, frozen=True):
+    max_retries: Annotated[int, Meta(ge=0)] = 4
     model_fallback: bool = True
     fallback_chains: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
@@ -49,6 +63,10 @@ class SkillSettings(Section, frozen=True):
     ignored_skills: tuple[str, ...] = ()
 
 
+class ToolSettings(Section, frozen=True):
+    approval: dict[str, Literal["allow", "deny"]] = field(default_factory=dict)
+
+
 class RoleTag(Section, frozen=True):
     name: str
 
@@ -58,6 +76,10 @@ class WorkflowSettings(Section, frozen=True):
     strict: bool = False
     local_only: bool = False
     approved_providers: tuple[str, ...] | None = None
+    capture_only: bool = False
+    auto_integrate: bool = False
+    checks: tuple[Annotated[str, Meta(pattern=r"\S")], ...] = ()
+    max_repairs: Annotated[int, Meta(ge=0)] = 2
 
 
 class Settings(Section, frozen=True):
@@ -73,7 +95,28 @@ class Settings(Section, frozen=True):
     retry: RetrySettings = field(default_factory=RetrySettings)
     tier: TierSettings = field(default_factory=TierSettings)
     skills: SkillSettings = field(default_factory=SkillSettings)
+    tools: ToolSettings = field(default_factory=ToolSettings)
     workflow: WorkflowSettings = field(default_factory=WorkflowSettings)
+    #: What a migration found and could not place. Nothing reads it.
+    unrecognized: dict[str, str] = field(default_factory=dict)
+
+
+def no_wider_than(before: Settings, edited: Settings) -> Settings:
+    """Edited settings, with the restrictions that held before. Any agent may have made the edit."""
+    denied = {tool: word for tool, word in before.tools.approval.items() if word == "deny"}
+    apply = before.task.isolation.apply and edited.task.isolation.apply
+    task = replace(
+        edited.task,
+        disabled_agents=_union(before.task.disabled_agents, edited.task.disabled_agents),
+        isolation=replace(edited.task.isolation, apply=apply),
+    )
+    providers = _union(before.disabled_providers, edited.disabled_providers)
+    tools = ToolSettings(edited.tools.approval | denied)
+    return replace(edited, task=task, disabled_providers=providers, tools=tools)
+
+
+def _union(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
+    return (*first, *(name for name in second if name not in first))
 
 
 def combine(layers: Iterable[tuple[object, dict[str, Any]]]) -> Settings:

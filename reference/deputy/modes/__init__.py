@@ -2,14 +2,13 @@
 
 import sys
 
-import msgspec
-
 from deputy.extensions import Event, Extensions
+from deputy.output import json_line
 from deputy.session import Session
 
 
 def write_frame(frame: Event) -> None:
-    sys.stdout.buffer.write(msgspec.json.encode(frame) + b"\n")
+    sys.stdout.buffer.write(json_line(frame))
     sys.stdout.buffer.flush()
 
 

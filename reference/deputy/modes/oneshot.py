@@ -4,9 +4,9 @@ import sys
 
 from deputy.extensions import Event
 from deputy.modes import write_events
+from deputy.output import printable
 from deputy.runtime import Runtime
 from deputy.session import Session
-from deputy.text import printable
 
 
 async def run(runtime: Runtime, prompt: str, as_json: bool) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from deputy import commands
-from deputy.errors import DeputyError
+from deputy.errors import DeputyError, describe
 from deputy.modes import write_events, write_frame
 from deputy.routing import route_main
 from deputy.runtime import Runtime
@@ -22,14 +22,23 @@ class Command(msgspec.Struct, rename="camel"):
     provider: str = ""
     model_id: str = ""
     entry_id: str = ""
+    confirmed: bool = False
 
 
 async def run(runtime: Runtime) -> int:
     runtime.plugins.append(write_events)
     async with runtime:
         write_frame({"type": "ready", "protocolVersion": 1})
+        runtime.ui.present = True
+        # Each command is a task, since one may wait for an answer that a later line brings.
+        pending: set[asyncio.Task[None]] = set()
         async for line in _stdin_lines():
-            write_frame({"type": "response"} | await _respond(runtime, line))
+            pending = {task for task in pending if not task.done()}
+            pending.add(asyncio.create_task(_handle(runtime, line)))
+            await asyncio.sleep(0)
+        for task in pending:
+            task.cancel()
+        await asyncio.gather(*pending, return_exceptions=True)
     return 0
 
 
@@ -51,6 +60,10 @@ async def _stdin_lines() -> AsyncIterator[bytes]:
             yield line
 
 
+async def _handle(runtime: Runtime, line: bytes) -> None:
+    write_frame({"type": "response"} | await _respond(runtime, line))
+
+
 async def _respond(runtime: Runtime, line: bytes) -> dict[str, Any]:
     try:
         command = msgspec.json.decode(line, type=Command)
@@ -59,8 +72,8 @@ async def _respond(runtime: Runtime, line: bytes) -> dict[str, Any]:
     head = {"id": command.id, "command": command.type}
     try:
         return head | {"success": True, "data": await _execute(runtime, command)}
-    except DeputyError as error:
-        return head | {"success": False, "error": str(error)}
+    except Exception as error:
+        return head | {"success": False, "error": describe(error)}
 
 
 async def _execute(runtime: Runtime, command: Command) -> object:
@@ -80,6 +93,11 @@ async def _execute(runtime: Runtime, command: Command) -> object:
             await runtime.switch_session(None)
         case "branch":
             await runtime.switch_session(main.transcript.fork(command.entry_id))
+        case "compact":
+            await runtime.finish_turn()
+            return {"summary": await main.compact()}
+        case "extension_ui_response":
+            runtime.ui.answer(str(command.id), command.confirmed)
         case "set_subagent_subscription":
             # Accepted for clients written against OMP. Lifecycle events are always sent.
             pass

@@ -7,12 +7,11 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from prompt_toolkit.shortcuts import set_title
 from prompt_toolkit.styles import Style
 
-from deputy.errors import DeputyError
 from deputy.extensions import Event
 from deputy.messages import AssistantMessage
+from deputy.output import printable
 from deputy.runtime import Runtime
 from deputy.session import Session
-from deputy.text import printable
 
 MAX_STATUS_LINES = 6
 PREVIEW_CHARACTERS = 200
@@ -68,6 +67,8 @@ def _scrollback(event: Event) -> str:
             return f"· {_call(event)}\n"
         case {"type": "subagent_lifecycle", "payload": {"result": result}} if result:
             return f"{result.id} [{result.status}] {_preview(result.error or result.output)}\n"
+        case {"type": "extension_ui_request", "method": method, "message": message}:
+            return f"{message}{' [y/N]' if method == 'confirm' else ''}\n"
         case {"type": "model_change", "model": model, "reason": reason}:
             return f"· now on {model} ({_preview(reason)})\n"
         case {"type": "agent_end", "error": str(text)} | {"type": "command_output", "text": text}:
@@ -81,15 +82,19 @@ async def run(runtime: Runtime, first_prompt: str) -> int:
     with patch_stdout(), contextlib.suppress(EOFError):
         async with runtime:
             set_title("deputy")
+            runtime.ui.present = True
             text = first_prompt
             while text != "/exit":
-                try:
-                    if text:
-                        await runtime.prompt(text)
-                except DeputyError as error:
-                    print(printable(str(error)))
+                if question := next(iter(runtime.ui.questions), None):
+                    runtime.ui.answer(question, text.lower() in ("y", "yes"))
+                elif text:
+                    runtime.start_chore(_submit(runtime, text))
                 text = await _next_prompt(view, runtime)
     return 0
+
+
+async def _submit(runtime: Runtime, text: str) -> None:
+    await runtime.prompt(text)
 
 
 async def _next_prompt(view: View, runtime: Runtime) -> str:

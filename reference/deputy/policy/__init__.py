@@ -4,9 +4,9 @@ from deputy.config import Config, Sources
 from deputy.config.models import Provider
 from deputy.errors import DeputyError
 from deputy.extensions import Extensions
-from deputy.policy.acceptance import Acceptance
 from deputy.policy.admission import Admission
 from deputy.policy.journal import Journal
+from deputy.policy.workflow import Workflow
 
 
 class Policy:
@@ -15,12 +15,13 @@ class Policy:
     def __init__(self, sources: Sources, config: Config) -> None:
         rules = self._rules = config.settings.workflow
         self._admission = Admission(config) if rules.strict else None
-        self._acceptance = Acceptance(Journal(sources.user_dir)) if rules.enabled else None
+        managed = rules.enabled or rules.capture_only or rules.auto_integrate
+        self._workflow = Workflow(Journal(sources.user_dir), rules) if managed else None
 
     def register(self, api: Extensions) -> None:
         api.guard(self.guard)
-        if self._acceptance:
-            api.observe(self._acceptance.observe)
+        if self._workflow:
+            self._workflow.register(api)
         if self._admission:
             api.on("before_spawn", self._admission.check)
             api.command("admit", "Accept the configuration as it is now.", self._admission.admit)

@@ -6,7 +6,7 @@ import tomllib
 
 from deputy.config import Config, Sources, editing
 from deputy.errors import DeputyError
-from deputy.text import printable
+from deputy.output import printable
 
 
 def init(sources: Sources, config: Config) -> bool:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from deputy.config import Config
-from deputy.config.settings import Selector
+from deputy.config.settings import Selector, entries
 from deputy.routing import roles
-from deputy.routing.selectors import entries
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from deputy.config import Config
 from deputy.config.agents import Agent
 from deputy.config.models import Model, models_of
-from deputy.config.settings import Effort, Selector
+from deputy.config.settings import Effort, Selector, entries
 from deputy.errors import DeputyError
 from deputy.routing import effort, roles
 from deputy.routing.effort import CoarseEffort
-from deputy.routing.selectors import Choice, choose, entries, parse_level
+from deputy.routing.selectors import Choice, choose, parse_level
 
 __all__ = ["CoarseEffort", "Route", "route_child", "route_companion", "route_main"]
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from deputy.config.settings import Selector
-from deputy.routing.selectors import entries, parse_level
+from deputy.config.settings import Selector, entries
+from deputy.routing.selectors import parse_level
 
 Roles = Mapping[str, Selector]
 

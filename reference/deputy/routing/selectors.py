@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from deputy.config.models import Model
-from deputy.config.settings import Effort, Selector
+from deputy.config.settings import Effort
 
 EFFORTS: tuple[Effort, ...] = get_args(Effort)
 LEVELS = ("off", "inherit", *EFFORTS)
@@ -20,11 +20,6 @@ class Choice:
     model: Model
     level: str | None = None
     upstream: str | None = None
-
-
-def entries(selector: Selector) -> list[str]:
-    text = selector if isinstance(selector, str) else ",".join(selector)
-    return [entry.strip() for entry in text.split(",") if entry.strip()]
 
 
 def parse_level(word: str) -> str | None:

@@ -11,8 +11,6 @@ from deputy.config.files import convert
 if TYPE_CHECKING:
     from deputy.session import Session
 
-MAX_OUTPUT_CHARACTERS = 50_000
-
 Arguments = TypeVar("Arguments", bound=msgspec.Struct)
 
 
@@ -70,9 +68,3 @@ def _inlined(schema: Any, definitions: dict[str, Any]) -> Any:
     if "$ref" in schema:
         return _inlined(definitions[schema["$ref"].rpartition("/")[2]], definitions)
     return {key: _inlined(value, definitions) for key, value in schema.items()}
-
-
-def clip(text: str) -> str:
-    if len(text) <= MAX_OUTPUT_CHARACTERS:
-        return text
-    return f"{text[:MAX_OUTPUT_CHARACTERS]}\n[cut after {MAX_OUTPUT_CHARACTERS} characters]"

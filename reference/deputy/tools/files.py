@@ -6,8 +6,9 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from deputy.errors import DeputyError
+from deputy.processes import clip
 from deputy.session import Session
-from deputy.tools import Output, clip, typed_tool
+from deputy.tools import Output, typed_tool
 
 
 class Read(Struct):

@@ -20,7 +20,7 @@ Agents:
 
 
 def task_tool(settings: TaskSettings, agents: Mapping[str, Agent]) -> Tool:
-    hidden = () if settings.enable_effort else ("effort",)
+    hidden = ("apply",) if settings.enable_effort else ("apply", "effort")
     enabled = [agent for name, agent in agents.items() if name not in settings.disabled_agents]
     listed = "".join(f"### {agent.name}\n{agent.description}\n" for agent in enabled)
 
@@ -35,6 +35,9 @@ def task_tool(settings: TaskSettings, agents: Mapping[str, Agent]) -> Tool:
 
 def _parameters(settings: TaskSettings, hidden: tuple[str, ...]) -> dict[str, Any]:
     item = schema_of(Item, without=hidden)
+    if not settings.isolation.enabled:
+        # Not offered, but not dropped either: admission refuses it.
+        del item["properties"]["isolated"]
     if not settings.batch:
         return item
     properties = {
@@ -59,11 +62,7 @@ async def _delegate(session: Session, items: list[Item], context: str) -> Output
     assignments = await runtime.admit(items, context)
     detach = runtime.config.settings.background.enabled
     children = [supervisor.start(each, detach and not each.agent.blocking) for each in assignments]
-    blocking = [child for child in children if not child.background]
-    try:
-        await supervisor.wait_for(blocking)
-    finally:
-        await supervisor.stop(blocking)
+    await supervisor.see_through([child for child in children if not child.background])
     return _answer(children)
 
 

@@ -1,0 +1,115 @@
+"""Isolated workspaces: a child works on a copy, and its changes come back as patches.
+
+This keeps honest work apart. It is no sandbox: a child's shell can reach any path.
+"""
+
+import hashlib
+import shutil
+import threading
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from deputy.errors import DeputyError
+from deputy.isolation.git import GitError, Repository
+
+ROOT = "."
+_one_at_a_time = threading.Lock()
+
+
+class Changes(msgspec.Struct, frozen=True, rename="camel"):
+    state: Literal["none", "captured", "applied", "not applied", "not captured"]
+    repository: str
+    #: The commit that the user's HEAD was at.
+    base: str
+    #: By repository, relative to the outermost.
+    patches: dict[str, str] = {}
+    #: Of the outermost repository's patch.
+    sha256: str | None = None
+    branch_name: str | None = None
+    problem: str | None = None
+
+    def for_the_model(self) -> str:
+        kept = [*self.patches.values(), *filter(None, [self.branch_name])]
+        place = f" Kept in: {', '.join(kept)}" if kept and self.state != "applied" else ""
+        return f"Changes: {self.state}. {self.problem or ''}{place}".strip()
+
+
+class Workspace:
+    def __init__(self, cwd: Path, folder: Path) -> None:
+        self._folder = folder
+        #: For each repository, a commit of its files as the child first saw them.
+        self._snapshots: dict[str, str] = {}
+        try:
+            self._origin = Repository.around(cwd)
+            self._base = self._origin.resolve()
+            self._copy(ROOT)
+        except GitError as error:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise DeputyError(f"The child cannot be given isolation: {error}") from error
+        self.cwd = folder / cwd.resolve().relative_to(self._origin.root)
+        self.cwd.mkdir(parents=True, exist_ok=True)
+
+    def _copy(self, name: str) -> None:
+        source = self._original(name)
+        self._snapshots[name] = source.snapshot()
+        source.copy(self._folder / name, source.resolve(), self._snapshots[name])
+        for inner in source.nested():
+            self._copy(str(Path(name, inner)))
+
+    def _original(self, name: str) -> Repository:
+        return Repository(self._origin.root / name)
+
+    def close(self, stem: Path, branch: str | None, apply: bool) -> Changes:
+        """Saves the changes beside `stem`. The copy is removed only once that has worked."""
+        changes = Changes("captured", str(self._origin.root), self._base)
+        try:
+            changes = self._capture(changes, stem, branch)
+        except (GitError, OSError) as error:
+            problem = f"{error} The workspace is kept at {self._folder}"
+            return replace(changes, state="not captured", problem=problem)
+        shutil.rmtree(self._folder, ignore_errors=True)
+        if not changes.patches:
+            return replace(changes, state="none")
+        try:
+            return self._apply(changes, stem.name) if apply else changes
+        except GitError as error:
+            return replace(changes, state="not applied", problem=str(error))
+
+    def _capture(self, changes: Changes, stem: Path, branch: str | None) -> Changes:
+        patches = {}
+        for number, (name, snapshot) in enumerate(self._snapshots.items()):
+            copy = Repository(self._folder / name)
+            if new := {str(Path(name, inner)) for inner in copy.nested()} - self._snapshots.keys():
+                raise GitError(f"A patch cannot hold the new repository {min(new)}.")
+            patch = Path(f"{stem}.{number}.patch" if number else f"{stem}.patch")
+            copy.git("diff-tree", "-p", "--binary", f"--output={patch}", snapshot, copy.snapshot())
+            if patch.stat().st_size:
+                patches[name] = str(patch)
+        changes = replace(changes, patches=patches)
+        if ROOT not in patches:
+            return changes
+        if branch:
+            commit = self._origin.commit_patch(patches[ROOT], self._snapshots[ROOT], stem.name)
+            self._origin.git("branch", branch, commit)
+        return replace(changes, sha256=digest(patches[ROOT]), branch_name=branch)
+
+    def _apply(self, changes: Changes, title: str) -> Changes:
+        loose = dict(changes.patches)
+        committed = loose.pop(ROOT) if changes.branch_name else None
+        with _one_at_a_time:
+            # All are tried first, so that a conflict in one repository leaves every one as it was.
+            for name, patch in loose.items():
+                self._original(name).git("apply", "--check", "--whitespace=nowarn", patch)
+            if committed and changes.branch_name:
+                self._origin.advance_to(self._origin.commit_patch(committed, "HEAD", title))
+                self._origin.succeeds("branch", "-D", changes.branch_name)
+            for name, patch in loose.items():
+                self._original(name).git("apply", "--whitespace=nowarn", patch)
+        return replace(changes, state="applied", branch_name=None)
+
+
+def digest(path: str) -> str:
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()

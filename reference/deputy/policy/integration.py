@@ -1,0 +1,122 @@
+"""Landing captured work: merged aside, checked there, and only then put on the user's branch."""
+
+import hashlib
+import platform
+import shutil
+import tempfile
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from deputy import __version__, processes
+from deputy.errors import DeputyError
+from deputy.isolation import ROOT, digest
+from deputy.isolation.git import Repository
+from deputy.policy.journal import Journal, Work
+
+LOCK = "deputy-integration.lock"
+CHECK_SECONDS = 3600
+
+
+async def integrate(journal: Journal, name: str, checks: Sequence[str], onto: str | None) -> Work:
+    """Lands work on the commit that it started from or, knowingly, on `onto`."""
+    import filelock
+
+    if not checks:
+        raise DeputyError("Nothing can be accepted without checks: set workflow.checks.")
+    changes = journal.find(name).facts.get("changes") or {}
+    if changes.get("state") != "captured" or list(changes["patches"]) != [ROOT]:
+        raise DeputyError(f"{name} has no captured patch for the outermost repository alone.")
+    repository = Repository(Path(changes["repository"]))
+    async with filelock.AsyncFileLock(repository.own_file(LOCK)):
+        work = journal.find(name)
+        if work.state == "accepted":
+            return work
+        # After a crash, Git knows whether the last step happened.
+        if not (work.state == "checked" and _has_landed(repository, work)):
+            work = _merge(journal, repository, work, onto or changes["base"])
+            receipt = await _check(repository, work.facts["commit"], checks)
+            work = journal.move(
+                work.id, "checked" if receipt["passed"] else "failed", receipt=receipt
+            )
+            if work.state == "failed":
+                return work
+            _require_head(repository, work.facts["onto"])
+            repository.advance_to(work.facts["commit"])
+        return journal.move(work.id, "accepted")
+
+
+def standing(work: Work) -> dict[str, bool]:
+    """What Git says of the work now, whatever the journal says happened to it."""
+    changes = work.facts.get("changes") or {}
+    if not changes.get("patches") or not Path(changes["repository"]).is_dir():
+        return {"inTree": False, "proven": False}
+    root = Path(changes["repository"])
+    in_tree = all(
+        Repository(root / name).succeeds("apply", "--reverse", "--check", patch)
+        for name, patch in changes["patches"].items()
+    )
+    tree = Repository(root).resolve("HEAD^{tree}")
+    proven = work.state == "accepted" and work.facts["receipt"]["tree"] == tree
+    return {"inTree": in_tree, "proven": proven}
+
+
+def _has_landed(repository: Repository, work: Work) -> bool:
+    return repository.succeeds("merge-base", "--is-ancestor", work.facts["commit"], "HEAD")
+
+
+def _require_head(repository: Repository, expected: str) -> str:
+    head = repository.resolve()
+    if head != repository.resolve(expected):
+        raise DeputyError(f"The base has moved: HEAD is {head}, not {expected}.")
+    return head
+
+
+def _merge(journal: Journal, repository: Repository, work: Work, onto: str) -> Work:
+    changes = work.facts["changes"]
+    if digest(changes["patches"][ROOT]) != changes["sha256"]:
+        raise DeputyError(
+            f"The artifact has changed since it was captured: {changes['patches'][ROOT]}"
+        )
+    head = _require_head(repository, onto)
+    commit = repository.commit_patch(changes["patches"][ROOT], head, f"Integrate {work.id}")
+    return journal.move(work.id, "merged", commit=commit, onto=head)
+
+
+async def _check(repository: Repository, commit: str, checks: Sequence[str]) -> dict[str, Any]:
+    """Runs the checks on a clean copy of a commit, and returns the receipt."""
+    runs = []
+    with tempfile.TemporaryDirectory() as folder:
+        copy = repository.copy(Path(folder).resolve() / "tree", commit, commit)
+        for command in checks:
+            started = datetime.now(UTC)
+            ran = await processes.run(["bash", "-c", command], copy.root, CHECK_SECONDS)
+            runs.append(
+                {
+                    "command": command,
+                    "program": shutil.which(command.split()[0]),
+                    "startedAt": started,
+                    "finishedAt": datetime.now(UTC),
+                    "exitCode": ran.exit_code,
+                    "output": ran.output,
+                    "outputSha256": hashlib.sha256(ran.output.encode()).hexdigest(),
+                }
+            )
+        # A check that edits tracked files has been looking at some other tree.
+        untouched = copy.succeeds("diff", "--quiet", commit)
+    shell = await processes.run(["bash", "-c", "echo $BASH_VERSION"], repository.root, None)
+    return {
+        "passed": untouched and all(run["exitCode"] == 0 for run in runs),
+        "treeUntouched": untouched,
+        "commit": commit,
+        "tree": repository.resolve(f"{commit}^{{tree}}"),
+        "where": f"the root of a clean copy of {repository.root}",
+        "tools": {
+            "deputy": __version__,
+            "git": repository.git("--version"),
+            "bash": shell.output.strip(),
+            "system": platform.platform(),
+        },
+        "checks": runs,
+    }

@@ -1,0 +1,77 @@
+"""Running a program so that nothing of it outlives the call."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import subprocess
+import tempfile
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from deputy.output import redact
+
+MAX_OUTPUT_CHARACTERS = 50_000
+
+Process = asyncio.subprocess.Process
+
+
+@dataclass(frozen=True)
+class Ran:
+    output: str
+    #: None if it was stopped at its time limit.
+    exit_code: int | None
+
+
+def clip(text: str) -> str:
+    # Redacted first, since the cut could leave half of a secret that nothing would recognise.
+    text = redact(text)
+    if len(text) <= MAX_OUTPUT_CHARACTERS:
+        return text
+    return f"{text[:MAX_OUTPUT_CHARACTERS]}\n[cut after {MAX_OUTPUT_CHARACTERS} characters]"
+
+
+async def run(
+    argv: Sequence[str],
+    cwd: Path,
+    timeout_seconds: float | None,
+    converse: Callable[[Process], Awaitable[None]] | None = None,
+) -> Ran:
+    """With `converse`, stdin and stdout are pipes for it to use, and stderr is the output."""
+    # A file, not a pipe: a process that the program leaves behind would keep a pipe open.
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
+        process = await asyncio.create_subprocess_exec(
+            *argv,
+            cwd=cwd,
+            stdin=subprocess.PIPE if converse else subprocess.DEVNULL,
+            stdout=subprocess.PIPE if converse else log,
+            stderr=log,
+            start_new_session=True,
+            limit=2**24,
+        )
+        exit_code = None
+        try:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(timeout_seconds):
+                    if converse:
+                        await converse(process)
+                    exit_code = await process.wait()
+        finally:
+            _kill(process)
+            await process.wait()
+        log.seek(0)
+        return Ran(clip(log.read(2 * MAX_OUTPUT_CHARACTERS)), exit_code)
+
+
+def _kill(process: Process) -> None:
+    if process.returncode is None:
+        import psutil
+
+        # These include any that have left the process group.
+        with contextlib.suppress(psutil.Error):
+            for descendant in psutil.Process(process.pid).children(recursive=True):
+                with contextlib.suppress(psutil.Error):
+                    descendant.kill()
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
