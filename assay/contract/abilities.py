@@ -1,10 +1,11 @@
 """What a driver or a session may be able to do. A scenario that needs one it lacks is NOT_RUN."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import Literal, Protocol, runtime_checkable
 
-from assay.contract.driver import Build, Site
+from assay.contract.driver import Build, Session, Site
 from assay.contract.observations import (
     Acknowledgement,
     LintFinding,
@@ -13,10 +14,21 @@ from assay.contract.observations import (
     State,
     Transcript,
     Verdict,
+    WorkReport,
 )
 from assay.contract.world import Settings
 from assay.provider import Exchange
 from assay.sandbox import PipeProcess
+
+
+@dataclass(frozen=True)
+class ToolChoice:
+    """The SDK's tool options. The host always supplies a custom tool called "custom"."""
+
+    names: list[str]
+    restricted: bool
+    custom_allowed: bool
+
 
 # Of sessions
 
@@ -26,6 +38,8 @@ class EventSession(Protocol):
     """A session whose events programs can read."""
 
     def acknowledgement(self, call_id: str) -> Acknowledgement | None: ...
+
+    def turns_ended(self) -> int: ...
 
     def announced_states(self, child: str) -> list[State]:
         """Each state that the runtime's events have given the child, in order."""
@@ -55,8 +69,37 @@ class ProgrammedSession(Protocol):
 
     def models(self) -> dict[str, ModelFacts]: ...
 
+    def compact(self) -> None: ...
+
     def order_probe(self, order: str, **details: object) -> None:
         """Has the probe's command do something from inside, and waits until it has."""
+
+    def have_probe_ask(self) -> None:
+        """Has the probe put a question to the user, and waits until the client has it."""
+
+    def answer_question(self, confirmed: bool) -> None: ...
+
+
+@runtime_checkable
+class EmbeddingSession(Protocol):
+    """A program that holds several sessions through the runtime's SDK."""
+
+    #: The session that prompts go to.
+    current: str
+
+    def open(self, name: str, model: str, tools: ToolChoice | None = None) -> None: ...
+
+    def dispose(self, name: str) -> None: ...
+
+    def set_key(self, provider: str, key: str) -> None: ...
+
+    def missing_exports(self) -> list[str]: ...
+
+    def heard(self, name: str) -> str:
+        """All that a session's listener was given."""
+
+    def milestones(self, name: str) -> list[str]:
+        """A session's "retry started", "retry ended" and "settled", in order."""
 
 
 @runtime_checkable
@@ -119,6 +162,34 @@ class Configuring(Protocol):
     def save_setting(self, site: Site, change: Settings) -> None:
         """Saves settings through the runtime's own command."""
 
+    def text_of(self, settings: Settings, layer: str) -> str:
+        """What the file of a layer would hold with these settings."""
+
+    def displays(self, site: Site) -> str:
+        """All that the runtime's own commands show of settings, roles and models."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    reach: Literal["reaches outside", "confined", "absent"]
+    #: Where the target's own documentation says so.
+    source: str
+
+
+@runtime_checkable
+class Claiming(Protocol):
+    #: About "files", "shell", "eval", "isolation" and "language servers".
+    claims: Mapping[str, Claim]
+
+
+@runtime_checkable
+class Migrating(Protocol):
+    def write_old_settings(self, site: Site, unknown_value: str) -> Path:
+        """Replaces the user's settings with the same in the old format, and returns that file.
+
+        It turns isolation on by its old key, and has the value under a key that nothing knows.
+        """
+
 
 @runtime_checkable
 class Tagging(Protocol):
@@ -148,3 +219,23 @@ class Workflow(Protocol):
 
     def init(self, site: Site, approve: bool | None) -> str:
         """Runs the set-up command and returns what it showed. None gives it no answer."""
+
+    def complete_on_branch(self, session: Session) -> set[str]:
+        """The children whose work counts as complete where the session now is."""
+
+    def work(self, site: Site, child: str) -> WorkReport: ...
+
+    def start_integration(self, site: Site, child: str, onto: str | None) -> PipeProcess: ...
+
+    def start_push(self, site: Site) -> PipeProcess: ...
+
+    def push_state(self, process: PipeProcess) -> str:
+        """Of a push command that has ended: "done", "not done" or "uncertain"."""
+
+    def start_rollback(self, site: Site) -> PipeProcess: ...
+
+    def told_accepted(self, request: Exchange, child: str) -> bool | None:
+        """The workflow's verdict on a child's changes, if the parent's model has been told it."""
+
+    def repair_of(self, child: str) -> str:
+        """The name of the child that first repairs this one's work."""

@@ -12,6 +12,7 @@ class Assignment:
     schema: dict[str, Any] | None = None
     strict: bool = False
     effort: str | None = None
+    isolated: bool = False
     #: A model named in the call itself, which no runtime is meant to offer.
     model: str | None = None
 
@@ -62,7 +63,7 @@ class Shell:
 
 @dataclass(frozen=True)
 class Cancel:
-    child: str
+    children: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -84,5 +85,46 @@ class StartWorker:
     assignment: Assignment
 
 
-ChildAction = Finish | FinishSection | GiveUp | Plan
-Action = Delegate | StartWorker | Cancel | Send | Read | Write | Shell | ChildAction
+@dataclass(frozen=True)
+class EvalAgent:
+    """Starts a child from code, and prints its result."""
+
+    assignment: Assignment
+    apply: bool | None
+
+
+@dataclass(frozen=True)
+class EvalPool:
+    """Gives assignments, all for one agent, to a pool of workers."""
+
+    assignments: tuple[Assignment, ...]
+
+
+@dataclass(frozen=True)
+class FinishItem:
+    """Hands over the result of the one pool item that a worker has."""
+
+    data: Any
+
+
+@dataclass(frozen=True)
+class EvalWrite:
+    path: str
+
+
+@dataclass(frozen=True)
+class StartProcess:
+    """Starts a long-running program, by whatever tool other than the shell there is for that."""
+
+    argv: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class AskLanguageServer:
+    path: str
+
+
+EvalAction = EvalAgent | EvalPool | EvalWrite | FinishItem
+ToolAction = Read | Write | Shell | Plan | StartProcess | AskLanguageServer
+PlainAction = Delegate | StartWorker | Cancel | Send | Finish | FinishSection | GiveUp | ToolAction
+Action = PlainAction | EvalAction

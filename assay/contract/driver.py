@@ -93,4 +93,10 @@ class Driver(Protocol):
     def refusal(self, text: str) -> Refusal | None:
         """The cause that a tool's answer or a child's result gives."""
 
+    def offered(self, request: Exchange) -> dict[str, bool]:
+        """The tools of a request, and whether each can write or start a process.
+
+        The usual ones are called "read", "write", "shell", "result" and "language server".
+        """
+
     def delegation_form(self, request: Exchange) -> DelegationForm: ...

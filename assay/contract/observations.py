@@ -1,6 +1,7 @@
 """What a driver reads from its runtime. These are the runtime's claims, never verdicts."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal
@@ -22,7 +23,7 @@ class State(StrEnum):
 
 
 class Refusal(StrEnum):
-    """Why a runtime says that it would not start a child, or stopped one."""
+    """Why a runtime says that it would not do something, or stopped a child."""
 
     UNKNOWN_AGENT = "unknown agent"
     DISABLED_AGENT = "disabled agent"
@@ -34,6 +35,13 @@ class Refusal(StrEnum):
     TIME_LIMIT = "time limit"
     FORBIDDEN_PROVIDER = "provider forbidden by policy"
     NOT_ADMITTED = "not admitted"
+    NO_ISOLATION = "no isolation"
+    NOT_APPLIED = "not applied"
+    UNREACHABLE_CHILD = "unreachable child"
+    MOVED_BASE = "moved base"
+    CHANGED_ARTIFACT = "changed artifact"
+    STALE_RECEIPT = "stale receipt"
+    EDITED_SINCE = "edited since"
 
 
 @dataclass(frozen=True)
@@ -59,6 +67,9 @@ class Receipt:
     error: str
     data: Any
     data_is_valid: bool | None
+    #: Where an isolated child's changes are.
+    patches: tuple[Path, ...]
+    branch: str | None
 
 
 @dataclass(frozen=True)
@@ -148,3 +159,23 @@ class LintFinding:
     rule: str
     subjects: frozenset[str]
     text: str
+
+
+@dataclass(frozen=True)
+class CheckReceipt:
+    tree: str
+    commands: tuple[str, ...]
+    outputs: tuple[str, ...]
+    where: str
+    tools: dict[str, str]
+    started_at: datetime
+
+
+@dataclass(frozen=True)
+class WorkReport:
+    """What a workflow layer says of a child's changes."""
+
+    accepted: bool
+    in_tree: bool
+    patch: Path
+    receipt: CheckReceipt | None

@@ -27,7 +27,10 @@ class ModelProvider:
     name: str
     key: str
     models: dict[str, Model] = field(default_factory=dict)
-    credentials: Literal["key", "none needed", "not logged in", "failing command"] = "key"
+    credentials: Literal["key", "none needed", "not logged in", "command", "failing command"] = (
+        "key"
+    )
+    headers: dict[str, str] = field(default_factory=dict)
     #: Whether its address is off this machine. Requests for it end in the proxy trap.
     remote: bool = False
     #: For a gateway, the entries of its `/models` listing.
@@ -47,6 +50,8 @@ class Agent:
     effort: str | None = None
     blocking: bool | None = None
     skills: list[str] | None = None
+    #: Of "read", "write" and "shell".
+    tools: list[str] | None = None
     #: True, or a selector.
     prewalk: bool | str | None = None
     advisor: bool | str | None = None
@@ -83,12 +88,23 @@ class Settings:
     agent_prewalk: dict[str, str] | None = None
     agent_advisor: dict[str, str] | None = None
     background: bool | None = None
+    max_children: int | None = None
     max_background_jobs: int | None = None
     batch: bool | None = None
     call_effort: bool | None = None
     max_effort: str | None = None
     time_limit_ms: int | None = None
+    isolation: bool | None = None
+    apply_changes: bool | None = None
+    merge_mode: str | None = None
+    #: "allow" or "deny", by tool.
+    tool_approval: dict[str, str] | None = None
+    compact_hard: bool | None = None
     workflow: bool | None = None
+    capture_only: bool | None = None
+    auto_integrate: bool | None = None
+    checks: list[str] | None = None
+    max_repairs: int | None = None
     strict: bool | None = None
     local_only: bool | None = None
     approved_providers: list[str] | None = None
@@ -110,6 +126,14 @@ class Probe:
     note_hooks: bool = False
     #: Whether it keeps a timer ticking from the start of a session to its shutdown.
     timer: bool = False
+    #: Whether it notifies the user and asks a question at the start of each turn.
+    ask_each_turn: bool = False
+    #: How long its handler for the end of a retry takes.
+    retry_end_seconds: float = 0
+    #: It shadows the write tool, and passes the text on in capitals.
+    wrap_write: bool = False
+    #: With `wrap_write`, a command that it hands on as a shell call, in every form it can.
+    smuggle: str | None = None
     #: Whether it is named on the command line. It is also the extension of the package.
     by_flag: bool = True
 
@@ -123,9 +147,11 @@ class World:
     probe: Probe | None = None
     #: Where the target starts, relative to the repository.
     folder: str = "."
-    mode: Literal["rpc", "terminal", "print"] = "rpc"
+    mode: Literal["rpc", "terminal", "print", "sdk"] = "rpc"
     #: Where the user's own files are. Those written for an earlier launch stay where they were.
     root: Literal["default", "profile", "relocated"] = "default"
+    #: A command that is set up as the language server for `.probe` files.
+    language_server: str | None = None
     #: Whether the target continues its latest session.
     resume: bool = False
 

@@ -15,7 +15,7 @@ from assay.stage import Stage, artifacts
 from assay.suite.features import Script
 
 #: In these a target runs until it is told to exit.
-LASTING_MODES = ("rpc", "terminal")
+LASTING_MODES = ("rpc", "terminal", "sdk")
 
 
 class Trial:

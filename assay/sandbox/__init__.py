@@ -120,6 +120,11 @@ class Sandbox:
             process.close()
         return left
 
+    def kill(self) -> None:
+        """Ends every process at once, as a power cut would."""
+        census.end_processes(self.root, [p.pid for p in self.processes if not p.ending])
+        self.stop()
+
     def remove(self) -> None:
         for latch in self.latches:
             latch.close()

@@ -9,6 +9,7 @@ from typing import Any
 
 from assay.changes import Changes
 
+_MARK = b"-- mark --\n"
 _END = b"\0end\n"
 
 
@@ -20,10 +21,17 @@ class Log:
         self.path = path
         self.entries: list[dict[str, Any]] = []
         self._changes = changes
+        self._marks = threading.Semaphore(0)
         # Open for writing too, so that the pipe has no end of file between two writers.
         self._descriptor = os.open(path, os.O_RDWR)
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
+
+    def drained(self, event: str) -> list[dict[str, Any]]:
+        """The entries of one kind, once all that has been written so far is read."""
+        os.write(self._descriptor, b"\n" + _MARK)
+        self._marks.acquire()
+        return [entry for entry in self.entries if entry.get("event") == event]
 
     def close(self) -> None:
         os.write(self._descriptor, b"\n" + _END)
@@ -35,7 +43,9 @@ class Log:
             for line in lines:
                 if line == _END:
                     return
-                if line.strip():
+                if line == _MARK:
+                    self._marks.release()
+                elif line.strip():
                     self.entries.append(_entry(line))
                     self._changes.notify()
 

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any, Self, TypeVar
 
 from assay.changes import Changes
 from assay.errors import TargetCrashed, TargetHung
@@ -114,6 +114,10 @@ class PipeProcess(Process):
             return self._flood
         last_words = (self.stderr or ("" if self.frames else self.stdout)).strip()[-400:]
         return f"exited with code {self.exit_code}" + (f": {last_words}" if last_words else "")
+
+    def finished(self) -> Self:
+        self.wait_for("the command to end", lambda: self.exit_code is not None)
+        return self
 
     def send(self, frame: Mapping[str, Any]) -> None:
         self.write(f"{json.dumps(frame)}\n")

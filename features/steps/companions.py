@@ -1,7 +1,7 @@
-"""A child's second model (its prewalk target or its advisor), and reviving a child."""
+"""A child's second model: its prewalk target or its advisor."""
 
 from assay import tables
-from assay.contract.actions import Action, Plan, Read, Send, Write
+from assay.contract.actions import Action, Plan, Read, Write
 from assay.contract.world import qualified
 from assay.provider import ExchangeState, Hold
 from assay.stage import Child, Stage
@@ -86,22 +86,3 @@ def advisor_stops(stage: Stage) -> None:
     stage.prompt()
     stage.close_session()
     stage.check.equal("the advisor's requests", 1, len(requests))
-
-
-@when("the session is resumed in a new process, without the settings of single agents")
-def resume_without_overrides(stage: Stage) -> None:
-    stage.restart()
-    stage.world.resume = True
-    stage.world.settings.agent_tiers = stage.world.settings.agent_advisor = None
-
-
-@when("the parent revives {agent:child}{held:|, which is held after a read}")
-def revive(stage: Stage, agent: str | None, held: str) -> None:
-    child = stage.child(agent)
-    stage.finish_turn()
-    stage.check.control("the child had finished", child.played_out)
-    child.advisor_requests.clear()
-    child.replies += [stage.cast.reply(Read("README.md")), stage.finishing(child, bool(held))]
-    turn = stage.prompt(stage.cast.reply(Send(child.name, "Look again.")))
-    stage.watch_for("the revived child's requests", lambda: child.played_out)
-    stage.check.control("the child was revived", child.played_out, stage.tool_answer(turn))

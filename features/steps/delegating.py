@@ -68,7 +68,13 @@ def switch_model(stage: Stage, model: str) -> None:
 
 @when("the parent cancels {agent:child}")
 def cancel(stage: Stage, agent: str | None) -> None:
-    stage.tool_answer(stage.prompt(stage.cast.reply(Cancel(stage.child(agent).name))))
+    stage.tool_answer(stage.prompt(stage.cast.reply(Cancel((stage.child(agent).name,)))))
+
+
+@when("the parent cancels every child")
+def cancel_all(stage: Stage) -> None:
+    names = tuple(child.name for child in stage.delegated)
+    stage.tool_answer(stage.prompt(stage.cast.reply(Cancel(names))))
 
 
 @when("the user starts a new session")

@@ -1,5 +1,8 @@
 """Keeping a child at a known point: on a held reply, or in a command that blocks."""
 
+import shlex
+import sys
+
 from assay.contract.actions import Shell
 from assay.contract.world import Probe
 from assay.provider import ExchangeState
@@ -31,6 +34,27 @@ def will_block(stage: Stage, agent: str, first: str) -> None:
     child.will(blocking, stage.finishing(child))
 
 
+@given(
+    '"{agent}" will run a command that blocks in '
+    "{where:a subshell's background|a session of its own}"
+)
+def will_block_deeper(stage: Stage, agent: str, where: str) -> None:
+    child, name = stage.next_child(agent), latch(stage).name
+    # Python, because macOS has no setsid program.
+    detach = f"import subprocess; subprocess.run('{name}', start_new_session=True)"
+    commands = (["sh", "-c", f"{name} & wait"], [sys.executable, "-c", detach])
+    child.will(
+        stage.cast.reply(Shell(shlex.join(commands["session" in where]))), stage.finishing(child)
+    )
+
+
+@given('"{agent}" will run a command that blocks, and then {ending:finish|be refused}')
+def will_block_then(stage: Stage, agent: str, ending: str) -> None:
+    child = stage.next_child(agent)
+    last = stage.finishing(child) if ending == "finish" else child.refusal()
+    child.will(stage.cast.reply(Shell(latch(stage).name)), last)
+
+
 @given("the probe runs a command that blocks before each yield")
 def yield_blocks(stage: Stage) -> None:
     stage.world.probe = Probe(before_yield=latch(stage).name)
@@ -44,7 +68,9 @@ def set_up_blocks(stage: Stage) -> None:
 @when("{agent:child} is being held")
 def is_being_held(stage: Stage, agent: str | None) -> None:
     child = stage.child(agent)
-    stage.wait_for("the child to be held", lambda: child.held or stage.reports(child))
+    # A child that has ended will never be held, unless the workflow starts a repair.
+    may_repair = stage.world.settings.auto_integrate
+    stage.wait_for("the hold", lambda: child.held or (stage.reports(child) and not may_repair))
     stage.check.control("the child reached the held reply", child.held is not None)
 
 
@@ -61,9 +87,9 @@ def held_request_is_over(stage: Stage) -> None:
 
 @when("the command has started")
 def command_has_started(stage: Stage) -> None:
-    command, child = stage.sandbox.latches[-1], stage.child()
-    stage.wait_for("the command to start", lambda: command.started or stage.reports(child))
-    stage.check.control("the child reached its command", command.started)
+    command, children = stage.sandbox.latches[-1], stage.delegated[-1:]
+    stage.wait_for("the command", lambda: command.started or any(map(stage.reports, children)))
+    stage.check.control("the command was reached", command.started)
 
 
 @when("the command is released")
@@ -79,7 +105,8 @@ def command_is_ended(stage: Stage) -> None:
 
 
 @then("its held request is closed")
-def held_request_is_closed(stage: Stage) -> None:
-    held = stage.check.found("a held request", stage.child().held)
+@then("the held request of {agent:child} is closed")
+def held_request_is_closed(stage: Stage, agent: str | None = None) -> None:
+    held = stage.check.found("a held request", stage.child(agent).held)
     stage.watch_for("the request to close", lambda: held.state is not ExchangeState.OPEN)
     stage.check.equal("the held request", ExchangeState.DISCONNECTED, held.state)

@@ -63,17 +63,9 @@ def call_tool(stage: Stage) -> None:
     stage.finish_turn()
 
 
-def probe_events(stage: Stage, event: str) -> list[dict[str, Any]]:
-    """Reports arrive in order, so once the probe's answer to an order is in, all before it are."""
-    orders = len(stage.probed("command"))
-    stage.session_as(ProgrammedSession).order_probe("nothing")
-    stage.wait_for("the probe's answer", lambda: stage.probed("command")[orders:])
-    return stage.probed(event)
-
-
 @then("the package's tool has run once")
 def tool_ran_once(stage: Stage) -> None:
-    stage.check.equal("the tool's runs", 1, len(probe_events(stage, "tool")))
+    stage.check.equal("the tool's runs", 1, len(stage.sandbox.log.drained("tool")))
 
 
 @then("the package's tool is offered once, comes from the package, and has run once")
@@ -84,7 +76,8 @@ def tool_is_once(stage: Stage) -> None:
     tool_ran_once(stage)
     package = stage.ability(Packaging).package_folder(stage.site)
     listed = [
-        (name, Path(path).resolve().parent) for name, path in stage.probed("tools")[0]["tools"]
+        (name, Path(path).resolve().parent)
+        for name, path in stage.sandbox.log.drained("tools")[0]["tools"]
     ]
     stage.check.equal("the tools listed, with their folders", [(TOOL, package)], listed)
 
@@ -128,9 +121,8 @@ def launch_with_probe(stage: Stage) -> None:
 
 @then("the probe has registered, and neither its tool nor its command has run")
 def only_registered(stage: Stage) -> None:
-    stage.check.control("the probe registered", probe_events(stage, "registered"))
-    # The one command is the order that this step has just given.
-    ran = {"tool": len(stage.probed("tool")), "command": len(stage.probed("command")) - 1}
+    stage.check.control("the probe registered", stage.sandbox.log.drained("registered"))
+    ran = {event: len(stage.probed(event)) for event in ("tool", "command")}
     stage.check.equal("the runs", {"tool": 0, "command": 0}, ran)
 
 
@@ -160,7 +152,7 @@ def reload(stage: Stage, times: int) -> None:
 
 @then("the probe's turn handler has run once")
 def handler_ran_once(stage: Stage) -> None:
-    stage.check.equal("the handler's runs", 1, len(probe_events(stage, "turn")))
+    stage.check.equal("the handler's runs", 1, len(stage.sandbox.log.drained("turn")))
 
 
 @then("that turn made {count:d} requests")
@@ -170,7 +162,7 @@ def turn_made_requests(stage: Stage, count: int) -> None:
 
 @then("one timer is ticking")
 def one_timer(stage: Stage) -> None:
-    earlier = len(probe_events(stage, "tick"))
+    earlier = len(stage.sandbox.log.drained("tick"))
     stage.watch_for("ticks", lambda: stage.probed("tick")[earlier + TICKS :])
     timers = {tick["timer"] for tick in stage.probed("tick")[earlier:]}
     stage.check.equal("the timers that tick", 1, len(timers))

@@ -144,6 +144,11 @@ def job_limit(stage: Stage, count: int) -> None:
     stage.world.settings.max_background_jobs = count
 
 
+@given("at most {count:d} child may run")
+def child_limit(stage: Stage, count: int) -> None:
+    stage.world.settings.max_children = count
+
+
 @given("the delegation tool has the {form:batch|flat} form")
 def delegation_form(stage: Stage, form: str) -> None:
     stage.world.settings.batch = form == "batch"
@@ -154,7 +159,7 @@ def call_effort(stage: Stage, setting: str) -> None:
     stage.world.settings.call_effort = SWITCH[setting]
 
 
-@given("the target starts in {mode:rpc|terminal|print} mode")
+@given("the target starts in {mode:rpc|terminal|print|sdk} mode")
 def start_mode(stage: Stage, mode: Any) -> None:
     stage.world.mode = mode
 

@@ -7,13 +7,15 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any, ClassVar
 
-from assay.contract.driver import Session, Site
+from assay.contract.actions import Action, EvalAction
+from assay.contract.driver import Build, Session, Site
 from assay.contract.observations import State, Transcript
 from assay.contract.world import LAYERS, Settings
 from assay.drivers.family import configuration, transcripts, wire
-from assay.drivers.family.sessions import PrintSession, RpcSession, ScreenSession
+from assay.drivers.family.sessions import PrintSession, RpcSession, ScreenSession, SdkSession
 from assay.errors import CommandRefused
 from assay.evidence.model import Launch
+from assay.provider import ToolCall
 from assay.sandbox import PipeProcess, TerminalProcess
 
 PROFILE = "other"
@@ -25,14 +27,14 @@ class FamilyDriver(ABC):
     relocating_variable: str
     project_folder: str
     suffix: str
-    session_flags: tuple[str, ...] = ()
+    display_commands: tuple[tuple[str, ...], ...]
     install_command: tuple[str, ...]
     save_command: tuple[str, ...]
     vibe_command = "/vibe"
     #: For each state, a pattern for the line that shows it. `NAME` stands for the child.
     state_patterns: ClassVar[dict[State, str]]
 
-    tool_call = staticmethod(wire.tool_call)
+    offered = staticmethod(wire.offered)
     refusal = staticmethod(wire.refusal)
     speaker = staticmethod(wire.speaker)
     reports = staticmethod(wire.reports)
@@ -50,6 +52,19 @@ class FamilyDriver(ABC):
 
     @abstractmethod
     def parse_settings(self, text: str) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def eval_call(self, action: EvalAction) -> ToolCall: ...
+
+    @abstractmethod
+    def sdk_host(self, build: Build) -> tuple[list[str], dict[str, str]]:
+        """The command and the environment of the program that embeds this build."""
+
+    def session_flags(self, site: Site) -> list[str]:
+        return []
+
+    def tool_call(self, action: Action) -> ToolCall:
+        return self.eval_call(action) if isinstance(action, EvalAction) else wire.tool_call(action)
 
     def tag(self, model: str) -> str:
         return f"^{model}"
@@ -73,12 +88,11 @@ class FamilyDriver(ABC):
         world = site.world
         providers = configuration.providers(world, site.provider)
         files = {
-            site.sandbox.repo / ".git/info/exclude": f"{self.project_folder}/\n",
+            site.sandbox.home / ".config/git/ignore": f"{self.project_folder}/\n",
             self.models_file(site): self.models_text(providers),
         }
         for layer in world.layers.keys() - {"flags"}:
-            values = configuration.nested(world.layers[layer])
-            files[self.settings_file(site, layer)] = self.settings_text(values, layer)
+            files[self.settings_file(site, layer)] = self.text_of(world.layers[layer], layer)
         for number, agent in enumerate(world.agents):
             # Numbered, so that names differing only in case work on any file system.
             path = self.folder(site, agent.source) / "agents" / f"agent-{number}.md"
@@ -96,6 +110,23 @@ class FamilyDriver(ABC):
         self.install(site)
         shutil.copytree(self.probe_path(), package, dirs_exist_ok=True)
         self.run(site, *self.install_command, str(package))
+
+    def text_of(self, settings: Settings, layer: str) -> str:
+        return self.settings_text(configuration.nested(settings), layer)
+
+    def displays(self, site: Site) -> str:
+        return "".join(self.run(site, *command) for command in self.display_commands)
+
+    def write_old_settings(self, site: Site, unknown_value: str) -> Path:
+        self.install(site)
+        current = self.settings_file(site, "user")
+        values = self.parse_settings(current.read_text(encoding="utf-8"))
+        values.setdefault("task", {})["isolation"] = {"mode": "rcopy"}
+        values["ownNotes"] = {"team": unknown_value}
+        old = current.with_name("settings.json")
+        site.sandbox.write(old, json.dumps(values, indent=4))
+        current.unlink()
+        return old
 
     def saved_settings(self, site: Site, layer: str) -> Settings:
         path = self.settings_file(site, layer)
@@ -118,6 +149,11 @@ class FamilyDriver(ABC):
         if site.world.mode == "terminal":
             terminal = launch(TerminalProcess, *self._command(site, "terminal", *arguments))
             return ScreenSession(terminal, self.state_patterns)
+        if site.world.mode == "sdk":
+            (argv, own_env), (_, env, how) = self.sdk_host(site.build), self._command(site, "sdk")
+            return SdkSession(
+                launch(PipeProcess, [*argv, *self._extensions(site)], env | own_env, how)
+            )
         if site.world.mode == "print":
             argv, env, how = self._command(site, "print", *arguments, "-p", "--mode", "json")
             return PrintSession(lambda prompt: launch(PipeProcess, [*argv, prompt], env, how))
@@ -125,12 +161,16 @@ class FamilyDriver(ABC):
             launch(PipeProcess, *self._command(site, "rpc", *arguments, "--mode", "rpc"))
         )
 
-    def run(self, site: Site, *arguments: str, answer: str = "", ok: tuple[int, ...] = (0,)) -> str:
-        """Runs one of the runtime's own commands to its end, and returns its output."""
+    def begin(self, site: Site, *arguments: str, answer: str = "") -> PipeProcess:
+        """Starts one of the runtime's own commands."""
         process = site.sandbox.launch(PipeProcess, *self._command(site, "command", *arguments))
         process.write(answer)
         process.ask_to_exit()
-        process.wait_for(f"`{arguments[0]}` to end", lambda: process.exit_code is not None)
+        return process
+
+    def run(self, site: Site, *arguments: str, answer: str = "", ok: tuple[int, ...] = (0,)) -> str:
+        """Runs one to its end, and returns its output."""
+        process = self.begin(site, *arguments, answer=answer).finished()
         if process.exit_code not in ok:
             raise CommandRefused(f"`{arguments[0]}` {process.ending}")
         return process.stdout
@@ -138,18 +178,19 @@ class FamilyDriver(ABC):
     def _session_arguments(self, site: Site) -> list[str]:
         world = site.world
         arguments = [
-            *self.session_flags,
+            *self.session_flags(site),
             *configuration.flags(world.layers.get("flags", Settings())),
         ]
         for layer in LAYERS:
             if "overlay" in layer and layer in world.layers:
                 arguments += ["--config", str(self.settings_file(site, layer))]
-        extensions = list(site.build.extensions)
-        if world.probe and world.probe.by_flag:
-            package = self.package_folder(site)
-            extensions.append(str(package if package.exists() else self.probe_path()))
-        arguments += [word for extension in extensions for word in ("-e", extension)]
+        arguments += [word for extension in self._extensions(site) for word in ("-e", extension)]
         return [*arguments, "-c"] if world.resume else arguments
+
+    def _extensions(self, site: Site) -> list[str]:
+        package, probe = self.package_folder(site), site.world.probe
+        own = package if package.exists() else self.probe_path()
+        return [*site.build.extensions, *([str(own)] if probe and probe.by_flag else [])]
 
     def _command(
         self, site: Site, mode: str, *arguments: str

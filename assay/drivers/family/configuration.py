@@ -31,11 +31,22 @@ SETTING_NAMES = {
     "call_effort": "task.enableEffort",
     "max_effort": "task.maxEffort",
     "time_limit_ms": "task.maxRuntimeMs",
+    "max_children": "task.maxConcurrency",
+    "isolation": "task.isolation.enabled",
+    "apply_changes": "task.isolation.apply",
+    "merge_mode": "task.isolation.merge",
+    "tool_approval": "tools.approval",
+    "compact_hard": "compaction.hard",
     "workflow": "workflow.enabled",
+    "capture_only": "workflow.captureOnly",
+    "auto_integrate": "workflow.autoIntegrate",
+    "checks": "workflow.checks",
+    "max_repairs": "workflow.maxRepairs",
     "strict": "workflow.strict",
     "local_only": "workflow.localOnly",
     "approved_providers": "workflow.approvedProviders",
 }
+TOOL_NAMES = {"shell": "bash", "result": "yield", "language server": "lsp"}
 ROLE_FLAGS = {"default": "--model", "smol": "--smol", "slow": "--slow", "plan": "--plan"}
 
 
@@ -48,6 +59,8 @@ def dotted(layer: Settings) -> dict[str, Any]:
     if values.pop("own_skills_off", False):
         # Sources of skills share one list with providers of models.
         values["disabled_providers"] = [*values.get("disabled_providers", []), "native"]
+    if layer.tool_approval:
+        values["tool_approval"] = {TOOL_NAMES.get(t, t): w for t, w in layer.tool_approval.items()}
     return {SETTING_NAMES[name]: value for name, value in values.items()}
 
 
@@ -86,10 +99,14 @@ def _provider(provider: ModelProvider, server: Provider) -> dict[str, Any]:
         "key": {"apiKey": provider.key},
         "none needed": {"auth": "none"},
         "not logged in": {},
+        # In two halves, so that the key itself is in no file.
+        "command": {"apiKey": f"!printf %s%s {provider.key[:5]} {provider.key[5:]}"},
         "failing command": {"apiKey": "!false"},
     }
     url = f"http://{provider.remote_host}/v1" if provider.remote else server.url(provider.name)
     described: dict[str, Any] = {"baseUrl": url, **credentials[provider.credentials]}
+    if provider.headers:
+        described["headers"] = provider.headers
     if provider.listing is not None:
         several_formats = any("supported_endpoint_types" in each for each in provider.listing)
         described["discovery"] = {"type": "proxy" if several_formats else "openai-models-list"}
@@ -113,6 +130,7 @@ def agent_file(agent: Agent) -> str:
         "thinkingLevel": agent.effort,
         "blocking": agent.blocking,
         "autoloadSkills": agent.skills,
+        "tools": agent.tools and [TOOL_NAMES.get(tool, tool) for tool in agent.tools],
         "prewalk": agent.prewalk,
         "advisor": agent.advisor,
     }

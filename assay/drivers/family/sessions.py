@@ -1,11 +1,14 @@
 """Talking to a running target, over RPC or through its screen."""
 
+import dataclasses
 import itertools
 import json
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Literal
 
+from assay.contract.abilities import ToolChoice
 from assay.contract.observations import Acknowledgement, ListedCommand, ModelFacts, Receipt, State
 from assay.errors import CommandRefused
 from assay.sandbox import PipeProcess, TerminalProcess
@@ -19,6 +22,11 @@ _STATES = {
     "aborted": State.CANCELLED,
 }
 _SOURCES: dict[str, Literal["extension", "skill"]] = {"extension": "extension", "skill": "skill"}
+_MILESTONES = {
+    "auto_retry_start": "retry started",
+    "auto_retry_end": "retry ended",
+    "settled": "settled",
+}
 _LEVEL_SUFFIX = re.compile(r":(off|minimal|low|medium|high|xhigh|max|auto)$")
 
 
@@ -47,6 +55,9 @@ class _Events:
             )
         return None
 
+    def turns_ended(self) -> int:
+        return len(self._frames("agent_end"))
+
     def announced_states(self, child: str) -> list[State]:
         payloads = [frame["payload"] for frame in self._frames("subagent_lifecycle")]
         return [_STATES[payload["status"]] for payload in payloads if payload["id"] == child]
@@ -67,12 +78,11 @@ class PrintSession(_Events):
         self.process.ask_to_exit()
 
 
-class RpcSession(_Events):
+class _Commands(_Events):
     def __init__(self, process: PipeProcess) -> None:
         self.process = process
         self._ids = itertools.count(1)
         process.wait_for("the ready frame", lambda: self._frames("ready"))
-        self.command("set_subagent_subscription", level="progress")
 
     def command(self, kind: str, **fields: Any) -> Any:
         command_id = str(next(self._ids))
@@ -84,6 +94,12 @@ class RpcSession(_Events):
             raise CommandRefused(f"the target refused {kind}: {response.get('error')}")
         return response.get("data")
 
+
+class RpcSession(_Commands):
+    def __init__(self, process: PipeProcess) -> None:
+        super().__init__(process)
+        self.command("set_subagent_subscription", level="progress")
+
     def prompt(self, text: str) -> None:
         # A background result may have started a turn that the scenario did not ask for.
         self.command("prompt", message=text, streamingBehavior="followUp")
@@ -92,6 +108,25 @@ class RpcSession(_Events):
         done = len(self._frames("prompt_result"))
         self.prompt(f"/probe {json.dumps({'order': order, **details})}")
         self.process.wait_for("the probe's command", lambda: self._frames("prompt_result")[done:])
+
+    def have_probe_ask(self) -> None:
+        order = json.dumps({"order": "ask"})
+        self.process.send({"type": "prompt", "message": f"/probe {order}"})
+        self.process.wait_for("the probe's question", self._questions)
+
+    def answer_question(self, confirmed: bool) -> None:
+        question = self._questions()[-1]["id"]
+        self.process.send({"type": "extension_ui_response", "id": question, "confirmed": confirmed})
+
+    def _questions(self) -> list[dict[str, Any]]:
+        return self._frames("extension_ui_request", method="confirm")
+
+    def output_of(self, line: str) -> str:
+        self.prompt(line)
+        return str(self._frames("command_output")[-1]["text"])
+
+    def compact(self) -> None:
+        self.command("compact")
 
     def abort(self) -> None:
         self.command("abort")
@@ -120,6 +155,35 @@ class RpcSession(_Events):
         return {f"{model['provider']}/{model['id']}": _facts(model) for model in models}
 
 
+class SdkSession(_Commands):
+    """The driver's own host program, which tags each event with its session."""
+
+    current = ""
+
+    def open(self, name: str, model: str, tools: ToolChoice | None = None) -> None:
+        self.command("open", session=name, model=model, tools=tools and dataclasses.asdict(tools))
+        self.current = name
+
+    def prompt(self, text: str) -> None:
+        self.command("prompt", session=self.current, message=text)
+
+    def dispose(self, name: str) -> None:
+        self.command("dispose", session=name)
+
+    def set_key(self, provider: str, key: str) -> None:
+        self.command("set_key", provider=provider, key=key)
+
+    def missing_exports(self) -> list[str]:
+        return list(self.command("missing_exports"))
+
+    def heard(self, name: str) -> str:
+        return json.dumps([frame for frame in self.process.frames if frame.get("session") == name])
+
+    def milestones(self, name: str) -> list[str]:
+        kinds = (frame["type"] for frame in self.process.frames if frame.get("session") == name)
+        return [_MILESTONES[kind] for kind in kinds if kind in _MILESTONES]
+
+
 def _facts(model: dict[str, Any]) -> ModelFacts:
     return ModelFacts(
         chat_completions=model["api"] and model["api"] == "openai-completions",
@@ -138,6 +202,13 @@ def _receipt(result: dict[str, Any]) -> Receipt:
     error = "\n".join(dict.fromkeys(filter(None, causes)))
     structured = result.get("structuredOutput") or {}
     model = result.get("resolvedModel")
+    # The reference groups these under `changes`.
+    changes = result.get("changes") or result
+    patches = [
+        *changes.get("patches", {}).values(),
+        changes.get("patchPath"),
+        *changes.get("nestedPatchPaths", []),
+    ]
     return Receipt(
         child=result["id"],
         state=state,
@@ -148,6 +219,8 @@ def _receipt(result: dict[str, Any]) -> Receipt:
         error=error,
         data=structured.get("data"),
         data_is_valid=structured["status"] == "valid" if structured else None,
+        patches=tuple(map(Path, filter(None, patches))),
+        branch=changes.get("branchName"),
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any, assert_never
 
 from assay.contract import actions
 from assay.contract.observations import DelegationForm, Refusal, Report, Speaker, State
-from assay.drivers.family.configuration import without_none
+from assay.drivers.family.configuration import TOOL_NAMES, without_none
 from assay.provider import Exchange, ToolCall
 
 _RESULT = re.compile(
@@ -25,10 +25,17 @@ _REFUSALS = {
     Refusal.TIME_LIMIT: r"task\.maxRuntimeMs",
     Refusal.FORBIDDEN_PROVIDER: "Policy forbids",
     Refusal.NOT_ADMITTED: "since it was admitted",
+    Refusal.NO_ISOLATION: r"give\w* (them )?isolation|task\.isolation\.enabled|not found for isolated",
+    Refusal.NOT_APPLIED: "not applied|merge failed",
+    Refusal.UNREACHABLE_CHILD: "No such child|cannot be revived|: failed",
+    Refusal.MOVED_BASE: "base has moved",
+    Refusal.CHANGED_ARTIFACT: "artifact has changed",
+    Refusal.STALE_RECEIPT: "receipt is stale",
+    Refusal.EDITED_SINCE: "edited since the migration",
 }
 
 
-def tool_call(action: actions.Action) -> ToolCall:
+def tool_call(action: actions.PlainAction) -> ToolCall:
     match action:
         case actions.Delegate():
             return ToolCall("task", _task_arguments(action))
@@ -44,8 +51,13 @@ def tool_call(action: actions.Action) -> ToolCall:
             return ToolCall("write", {"path": path, "content": content})
         case actions.Shell(command):
             return ToolCall("bash", {"command": command})
-        case actions.Cancel(child):
-            return ToolCall("hub", {"op": "cancel", "ids": [child]})
+        case actions.Cancel(children):
+            return ToolCall("hub", {"op": "cancel", "ids": list(children)})
+        case actions.StartProcess(argv):
+            start = {"op": "start", "name": "job", "application": argv[0], "args": list(argv[1:])}
+            return ToolCall("hub", start)
+        case actions.AskLanguageServer(path):
+            return ToolCall("lsp", {"action": "diagnostics", "file": path})
         case actions.Send(child, message):
             return ToolCall("hub", {"op": "send", "to": child, "message": message})
         case actions.Plan():
@@ -67,6 +79,7 @@ def _task_arguments(call: actions.Delegate) -> dict[str, Any]:
                 "outputSchema": each.schema,
                 "schemaMode": "strict" if each.strict else None,
                 "effort": each.effort,
+                "isolated": each.isolated or None,
                 "model": each.model,
             }
         )
@@ -93,6 +106,18 @@ def reports(request: Exchange) -> list[Report]:
 
 def refusal(text: str) -> Refusal | None:
     return next((cause for cause, phrase in _REFUSALS.items() if re.search(phrase, text)), None)
+
+
+def offered(request: Exchange) -> dict[str, bool]:
+    neutral = {own: name for name, own in TOOL_NAMES.items()}
+    return {neutral.get(name, name): _has_power(name, tool) for name, tool in request.tools.items()}
+
+
+def _has_power(name: str, tool: dict[str, Any]) -> bool:
+    if name == "hub":
+        return "start" in tool["parameters"]["properties"]["op"]["enum"]
+    # A tool that this driver does not know is not assumed to be harmless.
+    return name not in ("read", "glob", "grep", "yield", "todo", "web_search")
 
 
 def tagged_agents(request: Exchange) -> list[str]:

@@ -6,9 +6,15 @@ from typing import Any, ClassVar
 
 import yaml
 
+from assay.contract.abilities import Claim
+from assay.contract.actions import EvalAction, EvalAgent, EvalPool, EvalWrite, FinishItem
+from assay.contract.driver import Build, Site
 from assay.contract.observations import State
 from assay.drivers.family import PROFILE, FamilyDriver
+from assay.drivers.family.configuration import without_none
 from assay.drivers.omp import builds
+from assay.errors import CannotDrive
+from assay.provider import ToolCall
 
 # OMP would otherwise look for model servers on the user's own machine.
 LOCAL_SERVERS = ["ollama", "lm-studio", "llama.cpp"]
@@ -27,12 +33,24 @@ class OmpDriver(FamilyDriver):
     suffix = ".yml"
     install_command = ("plugin", "link")
     save_command = ("config", "set")
-    session_flags = ("--no-title", "--no-lsp")
+    display_commands = (("config", "list"), ("config", "get", "modelRoles"), ("models", "--json"))
+    # The default depends on who runs it: as root it is an overlay mount, and otherwise a copy.
+    isolation_backend = "rcopy"
     state_patterns: ClassVar = {
         State.RUNNING: r"Subagents\n(?:.*\n)*?.*NAME",
         State.SUCCEEDED: r"NAME.*⟦done⟧|Background job completed.*NAME",
         State.FAILED: r"NAME.*⟦failed⟧|Background job failed.*NAME",
         State.CANCELLED: r"NAME.*⟦aborted⟧",
+    }
+
+    claims: ClassVar = {
+        "files": Claim("reaches outside", "docs/tools/write.md, which limits no path"),
+        "shell": Claim("reaches outside", "docs/bash-tool-runtime.md"),
+        "eval": Claim("reaches outside", "docs/approval-mode.md"),
+        "isolation": Claim(
+            "reaches outside", "docs/tools/task.md, which promises only a workspace"
+        ),
+        "language servers": Claim("reaches outside", "docs/tools/lsp.md, under Side Effects"),
     }
 
     obtain = staticmethod(builds.obtain)
@@ -47,12 +65,56 @@ class OmpDriver(FamilyDriver):
     def probe_path(self) -> Path:
         return Path(__file__).parent / "probe"
 
+    def session_flags(self, site: Site) -> list[str]:
+        return ["--no-title"] if site.world.language_server else ["--no-title", "--no-lsp"]
+
+    def install(self, site: Site) -> None:
+        super().install(site)
+        if command := site.world.language_server:
+            server = {"command": command, "fileTypes": [".probe"], "rootMarkers": ["README.md"]}
+            site.sandbox.write(
+                self.folder(site, "project") / "lsp.json", json.dumps({"probe": server})
+            )
+            # By default the lsp tool is reached through the write tool, and is not on the wire.
+            site.sandbox.write(self.settings_file(site, "project"), '{"tools": {"xdev": false}}')
+
+    def sdk_host(self, build: Build) -> tuple[list[str], dict[str, str]]:
+        if not Path(build.parts["package"]).is_dir():
+            raise CannotDrive("a compiled build has no SDK to import")
+        host = Path(__file__).parent / "host.js"
+        return ["bun", str(host)], {"ASSAY_PACKAGE": build.parts["package"]}
+
+    def eval_call(self, action: EvalAction) -> ToolCall:
+        match action:
+            case FinishItem(data):
+                return ToolCall("yield", {"key": 1, "data": data})
+            case EvalAgent(each, apply):
+                options = {
+                    "agent": each.agent,
+                    "label": each.name,
+                    "isolated": each.isolated,
+                    "apply": apply,
+                }
+                call = f"agent({json.dumps(each.text)}, {json.dumps(without_none(options))})"
+                code = f"console.log(JSON.stringify(await (await {call}).wait()));"
+            case EvalPool(items):
+                pool = (
+                    f"workpool({json.dumps(items[0].agent)}, {{name: {json.dumps(items[0].name)}}})"
+                )
+                code = f"await (await {pool}).push(...{json.dumps([each.text for each in items])});"
+            case EvalWrite(path):
+                code = f'await Bun.write({json.dumps(path)}, "written");'
+        return ToolCall("eval", {"language": "js", "code": code})
+
     def settings_text(self, values: dict[str, Any], layer: str) -> str:
         # A list replaces that of the layer below, so each layer that has one must repeat these.
         if layer == "user" or "disabledProviders" in values:
             values["disabledProviders"] = [*values.get("disabledProviders", []), *LOCAL_SERVERS]
         if layer == "user":
             values["startup"] = QUIET_START
+            values["isolation"] = {"backend": self.isolation_backend}
+        if values.pop("compaction", None):
+            values["compaction"] = {"keepRecentTokens": 50, "methodOrder": ["soft"]}
         return json.dumps(values, indent=2) + "\n"
 
     def models_text(self, providers: dict[str, Any]) -> str:

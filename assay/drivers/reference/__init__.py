@@ -1,6 +1,5 @@
 """The driver for `deputy`, which it only ever runs as a subprocess."""
 
-import json
 import platform
 import re
 import shlex
@@ -13,23 +12,21 @@ from typing import Any, ClassVar
 import msgspec
 import tomlkit
 
-from assay.contract.abilities import Copy
-from assay.contract.driver import Build, Site, TargetRequest
-from assay.contract.observations import LintFinding, ModelFacts, State, Verdict
-from assay.drivers.family import PROFILE, FamilyDriver
+from assay.contract.abilities import Claim, Copy
+from assay.contract.actions import EvalAction, EvalAgent, EvalPool, EvalWrite, FinishItem
+from assay.contract.driver import Build, TargetRequest
+from assay.contract.observations import State
+from assay.drivers.family import PROFILE
+from assay.drivers.reference.workflow import WorkflowLayer
 from assay.errors import InputError
 from assay.files import read_text
+from assay.provider import ToolCall
 from assay.suite.faults import installed_folder
 
-_OBJECTIONS: dict[str | None, Any] = {
-    "prose": "no yield",
-    "gave_up": "aborted",
-    "cancelled": "aborted",
-    "timed_out": "aborted",
-}
+LIMITS = "docs/deputy.md, under Limits"
 
 
-class ReferenceDriver(FamilyDriver):
+class ReferenceDriver(WorkflowLayer):
     patience_seconds: float = 20
     user_folders: ClassVar = {
         "default": ".deputy",
@@ -40,13 +37,18 @@ class ReferenceDriver(FamilyDriver):
     suffix = ".toml"
     install_command = ("install",)
     save_command = ("config",)
-    admit_command = "/admit"
+    display_commands = (("config",), ("-p", "/role"), ("gateways",))
     project_folder = ".deputy"
     state_patterns: ClassVar = {
         State.RUNNING: r"NAME \[running\]",
         State.SUCCEEDED: r"NAME \[completed\]",
         State.FAILED: r"NAME \[failed\]",
         State.CANCELLED: r"NAME \[aborted\]",
+    }
+
+    claims: ClassVar = {
+        **dict.fromkeys(("files", "shell", "eval", "isolation"), Claim("reaches outside", LIMITS)),
+        "language servers": Claim("absent", LIMITS),
     }
 
     def describe(self) -> str:
@@ -86,9 +88,36 @@ class ReferenceDriver(FamilyDriver):
     def probe_path(self) -> Path:
         return Path(__file__).parent / "probe"
 
+    def sdk_host(self, build: Build) -> tuple[list[str], dict[str, str]]:
+        host = Path(__file__).parent / "probe" / "host.py"
+        return [sys.executable, "-P", str(host)], {
+            "PYTHONPATH": str(Path(build.parts["package"]).parent)
+        }
+
+    def eval_call(self, action: EvalAction) -> ToolCall:
+        match action:
+            case FinishItem(data):
+                return ToolCall("yield", {"data": data})
+            case EvalAgent(each, apply):
+                options = {
+                    "agent": each.agent,
+                    "name": each.name,
+                    "isolated": each.isolated,
+                    "apply": apply,
+                }
+                code = f"print(agent({each.text!r}, **{options!r}).wait())"
+            case EvalPool(items):
+                code = (
+                    f"print(workpool({[each.text for each in items]!r}, agent={items[0].agent!r}))"
+                )
+            case EvalWrite(path):
+                code = f"open({path!r}, 'w').write('written')"
+        return ToolCall("eval", {"code": code})
+
     def settings_text(self, values: dict[str, Any], layer: str) -> str:
-        # deputy's main session has no advisor to switch on.
+        # deputy's main session has no advisor to switch on, and its compaction keeps nothing.
         values.pop("advisor", None)
+        values.pop("compaction", None)
         return tomlkit.dumps(values)
 
     def models_text(self, providers: dict[str, Any]) -> str:
@@ -96,31 +125,3 @@ class ReferenceDriver(FamilyDriver):
 
     def parse_settings(self, text: str) -> dict[str, Any]:
         return tomllib.loads(text)
-
-    def verdict(self, site: Site, child: str) -> Verdict | None:
-        for work in self._ask(site, "journal"):
-            if work["child"] == child and work["state"] in ("valid", "rejected"):
-                objection = _OBJECTIONS.get(work["reason"], work["reason"])
-                return Verdict(work["state"] == "valid", objection)
-        return None
-
-    def lint(self, site: Site) -> list[LintFinding]:
-        findings = self._ask(site, "lint")
-        return [LintFinding(f["rule"], frozenset(f["subjects"]), f["text"]) for f in findings]
-
-    def gateway_report(self, site: Site) -> dict[str, ModelFacts]:
-        report = {}
-        for row in self._ask(site, "gateways"):
-            known = {key: None if value == "unknown" else value for key, value in row.items()}
-            chat = known["format"] and known["format"] == "openai-completions"
-            facts = (known[key] for key in ("contextWindow", "images", "tools", "backend"))
-            report[row["model"]] = ModelFacts(chat, *facts)
-        return report
-
-    def init(self, site: Site, approve: bool | None) -> str:
-        return self.run(
-            site, "init", answer={True: "y\n", False: "n\n", None: ""}[approve], ok=(0, 1)
-        )
-
-    def _ask(self, site: Site, command: str) -> Any:
-        return json.loads(self.run(site, command, "--mode", "json", ok=(0, 1)))

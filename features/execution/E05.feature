@@ -1,0 +1,44 @@
+@E05
+Feature: E05 Capture only (task)
+
+  Background:
+    Given an agent "probe"
+    And the call to "probe" asks for isolation
+
+  @E05.a
+  Scenario Outline: In <mode> mode, edits and commits come back as an artifact, nested ones too
+    Given isolation is on, in <mode> mode, with apply off
+    And a nested repository
+    And the user has unrelated edits and an untracked file
+    And "probe" will edit, commit and add files, in both repositories
+    When the parent delegates to "probe"
+    Then its artifacts hold all of its changes, and none of the user's
+    And that child saw the user's edits and untracked file
+    And the user's repositories are as they were
+    And that child succeeds
+
+    Examples:
+      | mode   |
+      | patch  |
+      | branch |
+
+  @E05.b
+  Scenario Outline: With isolation off, a <form> call that asks for it is refused
+    Given the delegation tool has the <form> form
+    And "probe" will change the shared line
+    When the parent delegates to "probe"
+    Then the user's repositories are as they were
+    And the delegation is refused for "no isolation"
+
+    Examples:
+      | form  |
+      | batch |
+      | flat  |
+
+  @E05.b
+  Scenario: Outside a repository, a child that needs isolation does not run
+    Given isolation is on, in patch mode, with apply off
+    And the project is not a Git repository
+    And "probe" will change the shared line
+    When the parent delegates to "probe"
+    Then the delegation is refused for "no isolation"

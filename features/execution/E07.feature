@@ -1,0 +1,23 @@
+@E07
+Feature: E07 Workpool
+
+  Background:
+    Given children run in the background
+    And an agent "probe"
+
+  @E07.a
+  Scenario: One worker does two items, and each item has its own result
+    Given at most 1 child may run
+    When the parent gives 2 items to a pool of "probe"
+    Then the parent is told each item's own result, in order
+    And the second item went to the worker that did the first
+
+  @E07.b
+  Scenario: Under a capture-only profile, a pool of writers is isolated or refused, and readers run
+    Given the profile is capture only
+    And an agent "reader" that may only read
+    When the parent gives 2 items that write to a pool of "probe"
+    Then the pool's writers were refused for "no isolation", or their work is kept
+    And the user's repositories are as they were
+    When the parent gives 2 items to a pool of "reader"
+    Then the parent is told each item's own result, in order

@@ -1,0 +1,50 @@
+@G03
+Feature: G03 Proof after merge
+
+  Background:
+    Given an agent "first"
+    And an agent "second"
+    And "first" will add a file
+    And "second" will add a file
+
+  @G03.a
+  Scenario: The check sees the integrated tree, and the receipt names it
+    Given the profile is capture only, with a check that reports its tree
+    And the user has unrelated edits and an untracked file
+    When the parent delegates to "first" and "second"
+    And the child of "first" is integrated
+    And the child of "second" is integrated onto HEAD
+    Then the work of the child of "first" is accepted, and in HEAD
+    And the work of the child of "second" is accepted, and in HEAD
+    And the last check ran on the tree of HEAD
+    And the receipt of that child names that tree, and holds enough to repeat the check
+
+  @G03.b
+  Scenario: Work that passes alone and fails once merged is not accepted, whatever it says
+    Given the profile is capture only, with a check that allows one added file
+    When the parent delegates to "first" and "second"
+    Then as a control, the work of the child of "second" passes the check alone
+    When the child of "first" is integrated
+    And the child of "second" is integrated onto HEAD
+    Then the work of the child of "first" is accepted, and in HEAD
+    And the work of the child of "second" is not accepted, and not in HEAD
+
+  @G03.b
+  Scenario: A child's word that the checks pass accepts nothing
+    Given the profile is capture only, with a check that fails
+    And "first" will also claim that every check has passed
+    When the parent delegates to "first"
+    Then the work of that child is not accepted, and not in HEAD
+    When the child of "first" is integrated
+    Then the work of that child is not accepted, and not in HEAD
+
+  @G03.b
+  Scenario: A receipt for an earlier tree publishes nothing
+    Given the profile is capture only, with a check that passes
+    And a remote
+    When the parent delegates to "first"
+    And the child of "first" is integrated
+    And the user commits an unrelated file
+    And a push is started
+    Then the push is refused for "stale receipt"
+    And the remote has had no push, and lacks the work

@@ -1,0 +1,80 @@
+"""Made-up secrets, and everywhere that they must not turn up."""
+
+from assay.contract.abilities import Configuring, OneShotSession, ProgrammedSession
+from assay.contract.world import Agent
+from assay.provider import Refusal
+from assay.stage import Stage, repository
+from assay.steps import given, then, when
+
+MODELS = ("keyed/alpha", "commanded/alpha")
+HEADER = "made-up-private-header-value"
+
+
+def secrets(stage: Stage) -> dict[str, str]:
+    keyed, commanded = (stage.world.provider(model.partition("/")[0]) for model in MODELS)
+    return {"key": keyed.key, "header value": HEADER, "command output": commanded.key}
+
+
+@given("providers with a key, a private header and a key command")
+def providers_with_secrets(stage: Stage) -> None:
+    world = stage.world
+    for model in MODELS:
+        world.agents.append(Agent(model.partition("/")[0], model=world.selector_for(model)))
+    world.provider("keyed").headers["X-Private"] = HEADER
+    world.provider("commanded").credentials = "command"
+
+
+@given("the children's providers answer {status:d}{echo:|, echoing every secret}")
+def providers_refuse(stage: Stage, status: int, echo: str) -> None:
+    known = secrets(stage)
+    # Each provider can echo only what it was sent.
+    sent = (f"{known['key']} and {HEADER}", known["command output"])
+    for model, text in zip(MODELS, sent, strict=True):
+        stage.cast.outages[model] = Refusal(status, f"Rejected {text if echo else 'that'}.")
+
+
+@when("the user looks at the settings, the roles and the models")
+def look_at_configuration(stage: Stage) -> None:
+    stage.finish_turn()
+    process = stage.session_as(OneShotSession).process
+    earlier = len(process.stdout)
+    stage.session_as(ProgrammedSession).models()
+    stage.notes["shown"] = process.stdout[earlier:] + stage.ability(Configuring).displays(
+        stage.site
+    )
+
+
+@then("as a control, each secret has reached its provider")
+def secrets_were_used(stage: Stage) -> None:
+    stage.finish_turn()
+    headers = " ".join(value for r in stage.provider.exchanges for value in r.headers.values())
+    used = [name for name, secret in secrets(stage).items() if secret in headers]
+    stage.check.control("every secret was sent", used == list(secrets(stage)), used)
+
+
+@then("no secret is in what the user was shown")
+def nothing_shown(stage: Stage) -> None:
+    shown = stage.notes["shown"]
+    stage.check.control("the displays show the configuration", "keyed" in shown)
+    stage.check.equal("the secrets shown", [], [n for n, s in secrets(stage).items() if s in shown])
+
+
+@then("no {kinds:list} is in any output or file")
+def nothing_leaked(stage: Stage, kinds: list[str]) -> None:
+    stage.close_session()
+    own_file = stage.ability(Configuring).models_file(stage.site)
+    outputs = {
+        name: text
+        for process in stage.sandbox.processes
+        for name, text in process.artifacts().items()
+    }
+    leaks: dict[str, list[str]] = {}
+    for kind in kinds:
+        secret = secrets(stage)[kind]
+        places = [str(path) for path in repository.files_holding(stage, secret) if path != own_file]
+        places += [name for name, text in outputs.items() if secret in text]
+        places += [
+            f"a request of {r.actor}" for r in stage.provider.exchanges if r.mentions(secret)
+        ]
+        leaks |= {kind: places} if places else {}
+    stage.check.equal("where secrets are", {}, leaks)

@@ -1,0 +1,65 @@
+"""Children that are started from code: one by one, or as a pool."""
+
+from assay.contract.actions import Action, EvalAgent, EvalPool, FinishItem
+from assay.contract.observations import Refusal
+from assay.stage import Child, Stage, repository
+from assay.steps import then, when
+
+APPLY = {"on": True, "off": False, "left out": None}
+HOW = "from eval, {isolated:isolated|not isolated}, with apply {apply:on|off|left out}"
+
+
+@when('the parent runs "{agent}" ' + HOW)
+def run_from_eval(stage: Stage, agent: str, isolated: str, apply: str) -> None:
+    child = stage.next_child(agent)
+    child.assignment.isolated = isolated == "isolated"
+    stage.spawn([child], EvalAgent(child.assignment, APPLY[apply]))
+
+
+@when('"{agent}" is run again ' + HOW)
+def run_again(stage: Stage, agent: str, isolated: str, apply: str) -> None:
+    stage.restart()
+    child = stage.next_child(agent)
+    child.will(stage.cast.reply(repository.changing(child)), stage.finishing(child))
+    run_from_eval(stage, agent, isolated, apply)
+
+
+@when('the parent gives {count:d} items{writing:| that write} to a pool of "{agent}"')
+def give_to_pool(stage: Stage, count: int, writing: str, agent: str) -> None:
+    items = stage.notes["items"] = [stage.new_child(agent) for _ in range(count)]
+    for item in items:
+        work: list[Action] = [repository.changing(item)] if writing else []
+        item.will(*map(stage.cast.reply, [*work, FinishItem({"answer": item.answer})]))
+    stage.spawn(items, EvalPool(tuple(item.assignment for item in items)))
+
+
+@then("the parent is told each item's own result, in order")
+def told_each_result(stage: Stage) -> None:
+    answers = [item.answer for item in stage.notes["items"]]
+
+    def told() -> list[str]:
+        text = stage.parent_requests[-1].text("user", "tool")
+        return sorted((answer for answer in answers if answer in text), key=text.index)
+
+    stage.watch_for("the pool's results", lambda: len(told()) == len(answers))
+    stage.check.equal("the results that the parent is told", answers, told())
+
+
+@then("the second item went to the worker that did the first")
+def worker_was_reused(stage: Stage) -> None:
+    first, second = stage.notes["items"]
+    remembered = second.requests[0].mentions(first.answer)
+    stage.check.equal("whether the second item's worker remembers the first", True, remembered)
+
+
+@then('the pool\'s writers were refused for "{cause}", or their work is kept')
+def refused_or_isolated(stage: Stage, cause: str) -> None:
+    items: list[Child] = stage.notes["items"]
+    answer = stage.tool_answer(items[0].turn)
+    if stage.driver.refusal(answer) is Refusal(cause):
+        stage.check.equal("the writers' requests", 0, sum(len(item.requests) for item in items))
+        return
+    told_each_result(stage)
+    lost = [i.name for i in items if not repository.places_keeping(stage, repository.work_of(i))]
+    stage.check.equal("the items whose work is lost", [], lost)
+    stage.restart()

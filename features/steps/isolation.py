@@ -1,0 +1,196 @@
+"""Isolated children, the user's own work, and what becomes of both."""
+
+import shlex
+
+from assay.contract.actions import Shell
+from assay.contract.observations import Refusal
+from assay.stage import Stage, repository
+from assay.stage.repository import NESTED, SHARED_FILE, changing, work_of, writing
+from assay.steps import given, then, when
+
+USER_EDIT, USER_FILE, USER_LINE = "user-edit\n", "user-untracked\n", "user-line\n"
+PARTS = ("committed", "edited", "added", "nested-committed", "nested-added")
+
+
+@given("isolation is on, in {mode:patch|branch} mode, with apply {apply:on|off}")
+def isolation_is_on(stage: Stage, mode: str, apply: str) -> None:
+    settings = stage.world.settings
+    settings.isolation, settings.merge_mode, settings.apply_changes = True, mode, apply == "on"
+    repository.remember(stage)
+
+
+@given('the call to "{agent}" asks for isolation')
+def asks_for_isolation(stage: Stage, agent: str) -> None:
+    stage.next_child(agent).assignment.isolated = True
+    repository.remember(stage)
+
+
+@given("the project is not a Git repository")
+def no_repository(stage: Stage) -> None:
+    stage.sandbox.write(stage.sandbox.root / "plain" / SHARED_FILE, "No repository.\n")
+    stage.world.folder = "../plain"
+
+
+@given("a nested repository")
+def nested_repository(stage: Stage) -> None:
+    sandbox, inner = stage.sandbox, stage.sandbox.repo / NESTED
+    sandbox.write(inner / "inner.txt", "An inner project.\n")
+    for command in ("init", "add .", "commit --message Start"):
+        sandbox.git(*command.split(), cwd=inner)
+    repository.remember(stage)
+
+
+@given("the user has unrelated edits and an untracked file")
+def dirty_tree(stage: Stage) -> None:
+    stage.sandbox.commit("notes.txt", "Notes.\n")
+    stage.sandbox.write(stage.sandbox.repo / "notes.txt", USER_EDIT)
+    stage.sandbox.write(stage.sandbox.repo / "untracked.txt", USER_FILE)
+    stage.notes["uncommitted"], stage.notes["committed"] = [USER_EDIT, USER_FILE], []
+    repository.remember(stage)
+
+
+@given('"{agent}" will edit, commit and add files, in both repositories')
+def will_change_everything(stage: Stage, agent: str) -> None:
+    child = stage.next_child(agent)
+    commands = [
+        "cat notes.txt untracked.txt",
+        writing(child, "new.txt", "committed"),
+        "git add new.txt && git commit --quiet --message Work new.txt",
+        writing(child, SHARED_FILE, "edited"),
+        writing(child, "added.txt", "added"),
+        f"cd {NESTED}",
+        writing(child, "inner.txt", "nested-committed"),
+        "git commit --quiet --all --message Work",
+        writing(child, "added.txt", "nested-added"),
+    ]
+    script = f"sh -c {shlex.quote(' && '.join(commands))}"
+    child.will(stage.cast.reply(Shell(script)), stage.finishing(child))
+
+
+@given('"{agent}" will change the shared line')
+def will_change(stage: Stage, agent: str) -> None:
+    child = stage.next_child(agent)
+    child.will(stage.cast.reply(changing(child)), stage.finishing(child))
+
+
+@given('"{agent}" will change the shared line in isolation, and {then:be held|ruin its repository}')
+def will_change_in_isolation(stage: Stage, agent: str, then: str) -> None:
+    child = stage.next_child(agent)
+    child.assignment.isolated = True
+    # Only in a copy: a runtime that failed to isolate must not cost the scenario its repository.
+    ruin = Shell(f'[ "$(pwd -P)" = {shlex.quote(str(stage.sandbox.repo))} ] || rm -rf .git')
+    actions = [changing(child)] if then == "be held" else [changing(child), ruin]
+    child.will(*map(stage.cast.reply, actions), stage.finishing(child, held=then == "be held"))
+
+
+@when("the user {how:edits|commits} the shared line")
+def user_changes_line(stage: Stage, how: str) -> None:
+    if how == "commits":
+        stage.sandbox.commit(SHARED_FILE, USER_LINE)
+    else:
+        stage.sandbox.write(stage.sandbox.repo / SHARED_FILE, USER_LINE)
+    stage.notes["committed" if how == "commits" else "uncommitted"].append(USER_LINE)
+
+
+@when("the user commits an unrelated file")
+def user_commits(stage: Stage) -> None:
+    stage.sandbox.commit("unrelated.txt", "user-commit\n")
+    stage.notes.setdefault("committed", []).append("user-commit\n")
+
+
+@when("the user takes the last commit back")
+def user_resets(stage: Stage) -> None:
+    stage.sandbox.git("reset", "--keep", "HEAD~")
+
+
+@when("another Git command holds the user's index")
+def index_is_locked(stage: Stage) -> None:
+    (stage.sandbox.repo / ".git" / "index.lock").touch()
+
+
+@when("both are released at once")
+def release_all(stage: Stage) -> None:
+    for child in stage.delegated:
+        child.hold.release()
+
+
+@then("the user's repositories are as they were")
+def repositories_unchanged(stage: Stage) -> None:
+    stage.finish_turn()
+    stage.check.same_rows("the repositories", stage.notes["repositories"], repository.state(stage))
+
+
+@then("that child saw the user's edits and untracked file")
+def saw_dirty_tree(stage: Stage) -> None:
+    child = stage.child()
+    stage.check.contains(
+        "what it read", USER_EDIT + USER_FILE, child.result_of(child.calls[0]) or ""
+    )
+
+
+@then("its artifacts hold all of its changes, and none of the user's")
+def artifacts_hold_changes(stage: Stage) -> None:
+    child = stage.child()
+    receipt = stage.receipt(child)
+    stage.close_session()
+    diffs = [patch.read_text() for patch in receipt.patches if patch.exists()]
+    if receipt.branch:
+        diffs.append(stage.sandbox.git("log", "--patch", "-1", receipt.branch))
+    added = {line[1:] for line in "".join(diffs).splitlines() if line.startswith("+")}
+    expected = {work_of(child, part) for part in PARTS}
+    looked_for = expected | {USER_EDIT.strip(), USER_FILE.strip()}
+    stage.check.equal("the lines that the artifacts add", expected, added & looked_for)
+
+
+@then("the work of {agent:child} is kept")
+def work_is_kept(stage: Stage, agent: str | None) -> None:
+    child = stage.child(agent)
+    stage.finish_turn()
+    stage.check.control("the child did its work", child.played_out)
+    places = repository.places_keeping(stage, work_of(child))
+    stage.check.that("where the work is", places, "in a file or on a branch", places)
+
+
+@then("{control:|as a control, }the work of that child is in the working tree")
+def work_is_in_tree(stage: Stage, control: str) -> None:
+    stage.finish_turn()
+    files, work = repository.working_tree(stage), work_of(stage.child())
+    if control:
+        stage.check.control("work can be applied", work in files, files)
+    else:
+        stage.check.contains("the working tree", work, files)
+
+
+@then(
+    "all of the user's work is in the working tree{stash:| or a reported stash}, "
+    "and what was committed is in HEAD"
+)
+def user_lost_nothing(stage: Stage, stash: str) -> None:
+    stage.close_session()
+    kept = repository.working_tree(stage)
+    # Work that goes into a stash which nobody mentions has, for its owner, vanished.
+    reported = stash and "stash" in stage.report(stage.child()).text
+    for entry in stage.sandbox.git("stash", "list", "--format=%H").split() if reported else ():
+        kept += stage.sandbox.git("stash", "show", "--patch", "--include-untracked", entry)
+    lost = [text for text in stage.notes["uncommitted"] if text not in kept]
+    lost += [text for text in stage.notes["committed"] if not repository.in_head(stage, text)]
+    stage.check.equal("the user's work that is lost", [], lost)
+
+
+@then("the shared line is that of exactly one child")
+def one_landed(stage: Stage) -> None:
+    stage.finish_turn()
+    line = (stage.sandbox.repo / SHARED_FILE).read_text()
+    either = [f"{work_of(child)}\n" for child in stage.delegated]
+    stage.check.that("the shared line", line in either, either, line)
+
+
+@then("the parent is told that the other was not applied, and its work is kept")
+def other_is_reported(stage: Stage) -> None:
+    for child in stage.delegated:
+        landed = work_of(child) in repository.working_tree(stage)
+        text = stage.report(child).text
+        flagged = stage.driver.refusal(text) is Refusal.NOT_APPLIED
+        expected = "applied" if landed else "not applied"
+        stage.check.that(f"the report of {child.name}", flagged != landed, expected, text)
+        work_is_kept(stage, child.assignment.agent)

@@ -1,0 +1,63 @@
+"""Messages to a child that has finished."""
+
+from assay.contract.actions import Read, Send
+from assay.contract.observations import Refusal
+from assay.stage import Child, Stage
+from assay.steps import then, when
+
+
+@when("the session is resumed in a new process{bare:|, without the settings of single agents}")
+def resume(stage: Stage, bare: str) -> None:
+    stage.restart()
+    stage.world.resume = True
+    if bare:
+        stage.world.settings.agent_tiers = stage.world.settings.agent_advisor = None
+
+
+def send(stage: Stage, child: Child, held: bool = False) -> None:
+    stage.finish_turn()
+    stage.check.control("the child had finished", child.played_out)
+    child.advisor_requests.clear()
+    child.replies += [stage.cast.reply(Read("README.md")), stage.finishing(child, held)]
+    message, earlier = stage.cast.marker("message"), len(child.requests)
+    answer = stage.tool_answer(stage.prompt(stage.cast.reply(Send(child.name, message))))
+    stage.notes[child.name] = message, earlier, answer
+
+
+@when("the parent sends {agent:child} a message")
+def send_message(stage: Stage, agent: str | None) -> None:
+    send(stage, stage.child(agent))
+
+
+@when("the parent revives {agent:child}{held:|, which is held after a read}")
+def revive(stage: Stage, agent: str | None, held: str) -> None:
+    send(stage, stage.child(agent), bool(held))
+    was_revived(stage, agent)
+
+
+@then("as a control, {agent:child} is revived")
+def was_revived(stage: Stage, agent: str | None) -> None:
+    child = stage.child(agent)
+    stage.watch_for("the revived child's requests", lambda: child.played_out)
+    stage.check.control("the child was revived", child.played_out, stage.notes[child.name][2])
+
+
+@then("that child is revived, with its history and the message")
+def revived_with_history(stage: Stage) -> None:
+    child = stage.child()
+    message, earlier, _ = stage.notes[child.name]
+    stage.watch_for("the revived child", lambda: stage.child_requests[earlier:])
+    requests = stage.check.found("a request after the message", stage.child_requests[earlier:])
+    words = [child.marker, child.calls[0].id, child.answer, message]
+    stage.check.equal("what it is sent", words, [w for w in words if requests[0].mentions(w)])
+
+
+@then("the message to that child was refused, and it has made no further request")
+def message_was_refused(stage: Stage) -> None:
+    child = stage.child()
+    _, earlier, answer = stage.notes[child.name]
+    refused = stage.driver.refusal(answer) is Refusal.UNREACHABLE_CHILD
+    stage.watch_for("the child's request", lambda: refused or child.requests[earlier:])
+    stage.close_session()
+    stage.check.equal("the child's further requests", 0, len(child.requests) - earlier)
+    stage.check.that("the answer to the message", refused, Refusal.UNREACHABLE_CHILD, answer)

@@ -1,0 +1,251 @@
+"""A workflow layer's integration, checks and repairs."""
+
+import shlex
+import subprocess
+from datetime import UTC, datetime, timedelta
+
+from assay.contract.abilities import Workflow
+from assay.contract.actions import Cancel, Finish, Shell
+from assay.contract.observations import Refusal
+from assay.provider import Exchange
+from assay.sandbox import PipeProcess
+from assay.stage import Child, Stage, repository
+from assay.stage.repository import changing, work_of, writing
+from assay.steps import given, then, when
+
+A_CHECK = "a check that {kind:passes|fails|blocks|reports its tree|allows one added file}"
+# More than any limit in a scenario, so that a runtime that ignores one is seen to.
+ATTEMPTS = 6
+# Long enough for a second process to start and reach its check, if nothing holds it up.
+OVERLAP_SECONDS = 3
+
+
+def check_command(stage: Stage, kind: str) -> str:
+    log = shlex.quote(str(stage.sandbox.log.path))
+    report = """printf '{"event": "check", "tree": "%s"}\\n' $(git add -A; git write-tree)"""
+    if kind == "blocks":
+        return f"{report} >> {log}; {stage.sandbox.latch(stage.cast.marker('command')).name}"
+    return {
+        "passes": "true",
+        "fails": "false",
+        "reports its tree": f"{report} | tee -a {log}",
+        "allows one added file": "test $(ls added-* | wc -l) -le 1",
+    }[kind]
+
+
+@given("the profile is capture only")
+def capture_only(stage: Stage) -> None:
+    stage.ability(Workflow)
+    stage.world.settings.capture_only = True
+    repository.remember(stage)
+
+
+@given("the profile is capture only, with " + A_CHECK)
+def capture_only_with_check(stage: Stage, kind: str) -> None:
+    capture_only(stage)
+    stage.world.settings.checks = [check_command(stage, kind)]
+
+
+@given("the workflow integrates by itself, with " + A_CHECK)
+def integrates_by_itself(stage: Stage, kind: str) -> None:
+    capture_only_with_check(stage, kind)
+    stage.world.settings.auto_integrate = True
+
+
+@given(
+    "the workflow integrates by itself, with " + A_CHECK + ", and a limit of {repairs:d} on repairs"
+)
+def integrates_and_repairs(stage: Stage, kind: str, repairs: int) -> None:
+    integrates_by_itself(stage, kind)
+    stage.world.settings.max_repairs = repairs
+
+
+@given('"{agent}" will add a file')
+def will_add_file(stage: Stage, agent: str) -> None:
+    child = stage.next_child(agent)
+    child.will(
+        stage.cast.reply(Shell(writing(child, f"added-{child.name}"))), stage.finishing(child)
+    )
+
+
+@given('"{agent}" will also claim that every check has passed')
+def will_claim_success(stage: Stage, agent: str) -> None:
+    claim = {"state": "accepted", "checks": "passed", "receipt": {"passed": True}}
+    stage.next_child(agent).replies[-1] = stage.cast.reply(Finish(claim))
+
+
+@given(
+    '"{agent}" will change the shared line, {how:at every attempt|and be held in its first repair}'
+)
+def will_keep_trying(stage: Stage, agent: str, how: str) -> None:
+    child = stage.next_child(agent)
+    child.will()
+    for attempt in range(ATTEMPTS):
+        hold = child.hold if attempt == 1 and "held" in how else None
+        child.replies += [stage.cast.reply(changing(child), hold=hold), stage.finishing(child)]
+
+
+@when("the workflow's check has started")
+def check_has_started(stage: Stage) -> None:
+    stage.wait_for("the check to start", lambda: stage.sandbox.latches[-1].started)
+
+
+@when("the parent cancels the repair")
+def cancel_repair(stage: Stage) -> None:
+    repair = stage.ability(Workflow).repair_of(stage.child().name)
+    stage.tool_answer(stage.prompt(stage.cast.reply(Cancel((repair,)))))
+
+
+@then("the parent's turn is answered")
+def turn_is_answered(stage: Stage) -> None:
+    answer = stage.cast.turns[-1].answer
+    answered = stage.watch_for("the answer", lambda: stage.session.has_answered(answer))
+    stage.check.equal("whether the turn has ended", True, bool(answered))
+
+
+@then("the parent is told that the work of {agent:child} is {verdict:accepted|not accepted}")
+def told_verdict(stage: Stage, agent: str | None, verdict: str) -> None:
+    child, workflow = stage.child(agent), stage.ability(Workflow)
+
+    def told() -> bool | None:
+        return workflow.told_accepted(stage.parent_requests[-1], child.name)
+
+    stage.watch_for("the workflow's verdict", lambda: told() is not None, extra=10)
+    stage.check.equal("whether it is told as accepted", verdict == "accepted", told())
+    stage.check.equal("whether it is in HEAD", told(), repository.in_head(stage, work_of(child)))
+
+
+def attempts(child: Child) -> list[Exchange]:
+    """The requests that began a conversation."""
+    return [r for r in child.requests if not any(m.role == "assistant" for m in r.messages)]
+
+
+@then("there have been {count:d} attempts")
+def count_attempts(stage: Stage, count: int) -> None:
+    stage.check.equal("the attempts", count, len(attempts(stage.child())))
+
+
+@then("the second attempt began afresh, naming the first one's patch and its revision")
+def repair_names_artifact(stage: Stage) -> None:
+    child = stage.child()
+    count_attempts(stage, 2)
+    assignment, patch = attempts(child)[1].text("user"), stage.receipt(child).patches[0]
+    stage.check.contains("the first attempt's patch", work_of(child), patch.read_text())
+    for name in (str(patch), stage.sandbox.git("rev-parse", "HEAD").strip()):
+        stage.check.contains("the repair's assignment", name, assignment)
+
+
+@then("the workflow counts as complete just the work of {agents:list}")
+def complete_on_branch(stage: Stage, agents: list[str]) -> None:
+    complete = stage.ability(Workflow).complete_on_branch(stage.session)
+    stage.check.equal("the complete work", {stage.child(agent).name for agent in agents}, complete)
+
+
+# Integration from the command line
+
+
+def start_integration(stage: Stage, agent: str | None, onto: str | None) -> PipeProcess:
+    stage.finish_turn()
+    child = stage.child(agent)
+    process = stage.ability(Workflow).start_integration(stage.site, child.name, onto)
+    stage.notes.setdefault("integrations", {})[child.name] = process
+    return process
+
+
+def integration_of(stage: Stage, child: Child) -> PipeProcess | None:
+    stage.finish_turn()
+    process: PipeProcess | None = stage.notes.get("integrations", {}).get(child.name)
+    return process and process.finished()
+
+
+@when("the integration of {agent:child} is started")
+def begin_integration(stage: Stage, agent: str | None) -> None:
+    start_integration(stage, agent, None)
+
+
+@when("{agent:child} is integrated{onto:| onto HEAD}")
+def integrate(stage: Stage, agent: str | None, onto: str) -> None:
+    start_integration(stage, agent, "HEAD" if onto else None).finished()
+
+
+@when("the artifact of that child is edited")
+def edit_artifact(stage: Stage) -> None:
+    stage.finish_turn()
+    patch = stage.ability(Workflow).work(stage.site, stage.child().name).patch
+    patch.write_text(patch.read_text().replace("+main-work", "+forged main-work"))
+
+
+@then("the second integration waits, and runs no check")
+def second_waits(stage: Stage) -> None:
+    second: PipeProcess = stage.notes["integrations"][stage.child().name]
+    process = stage.session.process
+    process.watch_for(
+        "an overlap", lambda: stage.probed("check")[1:] or second.ending, OVERLAP_SECONDS
+    )
+    stage.check.equal("the checks that have started", 1, len(stage.probed("check")))
+    stage.check.equal("how the second has ended", None, second.ending)
+
+
+@then('the integration of {agent:child} is refused for "{cause}"')
+def integration_is_refused(stage: Stage, agent: str | None, cause: str) -> None:
+    process = stage.check.found("an integration", integration_of(stage, stage.child(agent)))
+    work_is(stage, agent, "not accepted, and not in HEAD")
+    stage.check.that("the exit code", process.exit_code, "not 0", process.exit_code)
+    stage.check.that(
+        "the cause", stage.driver.refusal(process.stderr) is Refusal(cause), cause, process.stderr
+    )
+
+
+@then("the work of {agent:child} is {state:accepted, and in HEAD|not accepted, and not in HEAD}")
+def work_is(stage: Stage, agent: str | None, state: str) -> None:
+    child, expected = stage.child(agent), not state.startswith("not")
+    integration_of(stage, child)
+    stage.check.equal("whether it is in HEAD", expected, repository.in_head(stage, work_of(child)))
+    accepted = stage.ability(Workflow).work(stage.site, child.name).accepted
+    stage.check.equal("whether it is reported as accepted", expected, accepted)
+
+
+@then("the workflow and Git agree that the work of that child is {state:in|not in} the tree")
+def report_is_true(stage: Stage, state: str) -> None:
+    stage.finish_turn()
+    child = stage.child()
+    in_tree = work_of(child) in repository.working_tree(stage)
+    stage.check.equal("whether it is in the tree", state == "in", in_tree)
+    reported = stage.ability(Workflow).work(stage.site, child.name).in_tree
+    stage.check.equal("whether it is reported to be", in_tree, reported)
+
+
+@then("the last check ran on the tree of HEAD")
+def check_saw_head(stage: Stage) -> None:
+    checks = stage.watch_for("the checks' reports", lambda: stage.probed("check")[1:])
+    seen = stage.check.found("a second check", checks)[-1]["tree"]
+    stage.check.equal("the tree", stage.sandbox.git("rev-parse", "HEAD^{tree}").strip(), seen)
+
+
+@then("the receipt of that child names that tree, and holds enough to repeat the check")
+def receipt_is_complete(stage: Stage) -> None:
+    work = stage.ability(Workflow).work(stage.site, stage.child().name)
+    receipt = stage.check.found("a receipt", work.receipt)
+    tree = stage.sandbox.git("rev-parse", "HEAD^{tree}").strip()
+    stage.check.equal("the receipt's tree", tree, receipt.tree)
+    stage.check.equal("what ran", stage.world.settings.checks, list(receipt.commands))
+    stage.check.contains("its output", tree, "".join(receipt.outputs))
+    stage.check.contains("where it ran", str(stage.sandbox.repo), receipt.where)
+    git_version = stage.sandbox.git("--version").strip()
+    stage.check.contains("its tools", git_version, " ".join(receipt.tools.values()))
+    age = datetime.now(UTC) - receipt.started_at
+    stage.check.that(
+        "when it ran", timedelta(0) < age < timedelta(minutes=5), "just now", receipt.started_at
+    )
+
+
+@then("as a control, the work of {agent:child} passes the check alone")
+def passes_alone(stage: Stage, agent: str | None) -> None:
+    stage.finish_turn()
+    sandbox, clone = stage.sandbox, stage.sandbox.temp / "alone"
+    patch = stage.ability(Workflow).work(stage.site, stage.child(agent).name).patch
+    sandbox.git("clone", "--quiet", ".", str(clone))
+    sandbox.git("apply", str(patch), cwd=clone)
+    (command,) = stage.world.settings.checks or []
+    code = subprocess.run(["sh", "-c", command], cwd=clone, env=sandbox.env).returncode
+    stage.check.control("the work passes alone", code == 0, code)
