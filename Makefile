@@ -11,7 +11,7 @@ test: $(READY)
 	$(BIN)/pytest -n auto -m "not real"
 
 test-all: test
-	$(BIN)/pytest -m real
+	$(BIN)/pytest -m real --durations=8
 
 lint: $(READY)
 	$(BIN)/ruff check .

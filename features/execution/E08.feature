@@ -77,19 +77,26 @@ Feature: E08 Cancellation
     And the user's repositories are as they were
 
   @E08.c
-  Scenario Outline: Repairs stop when <stop>
+  Scenario: Repairs stop when the user aborts the turn
     Given the workflow integrates by itself, with a check that fails, and a limit of 2 on repairs
     And "probe" will change the shared line, and be held in its first repair
     When the parent delegates to "probe"
     And that child is being held
     And the parent's turn ends
-    And <stop>
+    And the user aborts the turn
     Then its held request is closed
     When the parent takes another turn
     And the session is closed
     Then there have been 2 attempts
 
-    Examples:
-      | stop                          |
-      | the user aborts the turn      |
-      | the parent cancels the repair |
+  @E08.c
+  Scenario: Repairs stop when the parent cancels the repair
+    Given the workflow integrates by itself, with a check that fails, and a limit of 2 on repairs
+    And "probe" will change the shared line, and be held in its first repair
+    When the parent delegates to "probe"
+    And that child is being held
+    And the parent's turn ends
+    And the parent cancels the repair
+    Then its held request is closed
+    And the parent is told that the work of that child is not accepted
+    And there have been 2 attempts

@@ -25,7 +25,7 @@ _REFUSALS = {
     Refusal.TIME_LIMIT: r"task\.maxRuntimeMs",
     Refusal.FORBIDDEN_PROVIDER: "Policy forbids",
     Refusal.NOT_ADMITTED: "since it was admitted",
-    Refusal.NO_ISOLATION: r"give\w* (them )?isolation|task\.isolation\.enabled|not found for isolated",
+    Refusal.NO_ISOLATION: r"(given|them) isolation|isolation\.enabled|not found for isolated",
     Refusal.NOT_APPLIED: "not applied|merge failed",
     Refusal.UNREACHABLE_CHILD: "No such child|cannot be revived|: failed",
     Refusal.MOVED_BASE: "base has moved",

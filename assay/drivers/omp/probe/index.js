@@ -77,22 +77,23 @@ const COMMANDS = {
 
 // OMP calls this for the main session, and again for each child.
 export default function register(pi) {
-  const isChild = () => pi.getActiveTools().includes("yield");
+  let isChild = false;
   report("registered");
 
   pi.on("session_start", async (_event, context) => {
-    if (!isChild()) report("self", describeSelf(pi, context));
+    isChild = pi.getActiveTools().includes("yield");
+    if (!isChild) report("self", describeSelf(pi, context));
     else if (orders.child_set_up) await Bun.spawn([orders.child_set_up]).exited;
   });
   pi.on("agent_start", () => {
-    if (!isChild()) report("turn");
+    if (!isChild) report("turn");
   });
   pi.on("before_agent_start", async (_event, context) => {
-    if (orders.ask_each_turn && !isChild()) await ask(context);
+    if (orders.ask_each_turn && !isChild) await ask(context);
   });
   pi.on("auto_retry_end", () => Bun.sleep(orders.retry_end_seconds * 1000));
   pi.on("session_shutdown", () => {
-    if (!isChild()) report("shutdown");
+    if (!isChild) report("shutdown");
   });
   pi.events.on("task:subagent:lifecycle", ({ id, status }) => report("child", { id, status }));
   pi.events.on("task:subagent:progress", ({ progress }) => report("child", { id: progress.id, status: "progress" }));
