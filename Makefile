@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: qualify test test-all lint schemas
+.PHONY: qualify test test-all lint schemas findings
 
 qualify: $(READY)
 	$(BIN)/assay run --rows "$$($(BIN)/assay rows --runnable)"
@@ -22,6 +22,9 @@ lint: $(READY)
 
 schemas: $(READY)
 	$(BIN)/python -m assay.evidence.schemas
+
+findings: $(READY)
+	$(BIN)/python -m assay.report.findings
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

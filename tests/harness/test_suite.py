@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from assay.errors import InputError
+from assay.report import findings
 from assay.suite import load_suite
 from assay.suite.lint import lint
 
@@ -201,3 +202,7 @@ def test_rows_are_selected_by_pattern_once_each_in_the_order_of_the_matrix():
     selected = load_suite().select("r03, Q0[12],R03")
 
     assert [row.id for row in selected] == ["Q01", "Q02", "R03"]
+
+
+def test_the_findings_page_lists_the_expected_failures_as_they_are():
+    assert findings.PAGE.read_text(encoding="utf-8") == findings.page(), "run `make findings`"
