@@ -4,6 +4,7 @@ This keeps honest work apart. It is no sandbox: a child's shell can reach any pa
 """
 
 import hashlib
+import os
 import shutil
 import threading
 from pathlib import Path
@@ -30,11 +31,14 @@ class Changes(msgspec.Struct, frozen=True, rename="camel"):
     sha256: str | None = None
     branch_name: str | None = None
     problem: str | None = None
+    #: The folder of the child's files that Git ignores, and that no patch holds.
+    ignored: str | None = None
 
     def for_the_model(self) -> str:
         kept = [*self.patches.values(), *filter(None, [self.branch_name])]
         place = f" Kept in: {', '.join(kept)}" if kept and self.state != "applied" else ""
-        return f"Changes: {self.state}. {self.problem or ''}{place}".strip()
+        text = f"Changes: {self.state}. {self.problem or ''}{place}".strip()
+        return f"{text}\nFiles that Git ignores are in {self.ignored}" if self.ignored else text
 
 
 class Workspace:
@@ -67,6 +71,7 @@ class Workspace:
         changes = Changes("captured", str(self._origin.root), self._base)
         try:
             changes = self._capture(changes, stem, branch)
+            changes = replace(changes, ignored=self._keep_ignored(Path(f"{stem}.ignored")))
         except (GitError, OSError) as error:
             problem = f"{error} The workspace is kept at {self._folder}"
             return replace(changes, state="not captured", problem=problem)
@@ -82,8 +87,11 @@ class Workspace:
         patches = {}
         for number, (name, snapshot) in enumerate(self._snapshots.items()):
             copy = Repository(self._folder / name)
-            if new := {str(Path(name, inner)) for inner in copy.nested()} - self._snapshots.keys():
+            inside = (*copy.nested(), *copy.filled_submodules())
+            if new := {str(Path(name, inner)) for inner in inside} - self._snapshots.keys():
                 raise GitError(f"A patch cannot hold the new repository {min(new)}.")
+            if copy.git("rev-list", "-1", "--all", "--not", "HEAD", snapshot, "--alternate-refs"):
+                raise GitError("A patch cannot hold work in a stash or on another branch.")
             patch = Path(f"{stem}.{number}.patch" if number else f"{stem}.patch")
             copy.git("diff-tree", "-p", "--binary", f"--output={patch}", snapshot, copy.snapshot())
             if patch.stat().st_size:
@@ -95,6 +103,16 @@ class Workspace:
             commit = self._origin.commit_patch(patches[ROOT], self._snapshots[ROOT], stem.name)
             self._origin.git("branch", branch, commit)
         return replace(changes, sha256=digest(patches[ROOT]), branch_name=branch)
+
+    def _keep_ignored(self, aside: Path) -> str | None:
+        for name in self._snapshots:
+            for each in Repository(self._folder / name).ignored():
+                path = Path(name, each)
+                # Git may list a folder and also what is in it, or a repository that has a patch.
+                if str(path) not in self._snapshots and os.path.lexists(self._folder / path):
+                    (aside / path).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.move(self._folder / path, aside / path)
+        return str(aside) if aside.exists() else None
 
     def _apply(self, changes: Changes, title: str) -> Changes:
         loose = dict(changes.patches)

@@ -9,7 +9,10 @@ from pathlib import Path
 
 from deputy.errors import DeputyError
 
+GITLINK = "160000"
 IDENTITY = ("-c", "user.name=deputy", "-c", "user.email=deputy@localhost")
+#: Set inside a Git hook, these would turn a command meant for a copy on the user's repository.
+REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 
 class GitError(DeputyError):
@@ -37,15 +40,33 @@ class Repository:
         return True
 
     def resolve(self, revision: str = "HEAD") -> str:
-        return self.git("rev-parse", "--verify", "--end-of-options", revision)
+        try:
+            return self.git("rev-parse", "--verify", "--end-of-options", revision)
+        except GitError as error:
+            raise GitError(f"{self.root} has no commit at {revision} ({error}).") from error
 
     def own_file(self, name: str) -> Path:
         return self.root / self.git("rev-parse", "--git-path", name)
 
     def nested(self) -> list[str]:
         """The submodules and other repositories directly inside this one."""
-        names = self.git("ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
-        return [name.rstrip("/") for name in names if name and (self.root / name / ".git").exists()]
+        return [
+            name.rstrip("/")
+            for name in self._files("--cached", "--others")
+            if (self.root / name / ".git").exists() and not (self.root / name).is_symlink()
+        ]
+
+    def ignored(self) -> list[str]:
+        return self._files("--others", "--ignored", "--directory", "--no-empty-directory")
+
+    def filled_submodules(self) -> list[str]:
+        """Those that hold files. Git does not look into one, even if it is not checked out."""
+        links = (each for each in self._files("--stage") if each.startswith(f"{GITLINK} "))
+        names = (link.partition("\t")[2] for link in links)
+        return [name for name in names if any((self.root / name).glob("*"))]
+
+    def _files(self, *which: str) -> list[str]:
+        return self.git("ls-files", "-z", "--exclude-standard", *which).split("\0")[:-1]
 
     def snapshot(self) -> str:
         """A commit, on no branch, of the files as they are: edits and untracked ones included."""
@@ -56,7 +77,7 @@ class Repository:
                 shutil.copy2(self.own_file("index"), index)
             left_out = (f":(exclude,literal){name}" for name in self.nested())
             self.git("add", "--all", "--", ".", *left_out, index=index)
-            return self._commit(index, "HEAD", "The working tree")
+            return self._commit(index, self.resolve(), "The working tree")
 
     def commit_patch(self, patch: str, parent: str, message: str) -> str:
         """A commit, on no branch, of a patch on top of a parent."""
@@ -74,6 +95,9 @@ class Repository:
         """A repository of its own, whose HEAD is `head` and whose files are those of `files`."""
         self.git("clone", "--quiet", "--shared", "--no-checkout", "-o", "source", ".", str(folder))
         copy = Repository(folder)
+        # Git ignores --shared if this repository is shallow.
+        alternates = copy.own_file("objects/info/alternates")
+        alternates.write_bytes(bytes(self.own_file("objects")) + b"\n")
         copy.git("remote", "remove", "source")
         copy.git("update-ref", "--no-deref", "HEAD", head)
         copy.git("read-tree", "-u", "--reset", files)
@@ -87,13 +111,17 @@ class Repository:
 
 
 def _run(arguments: Sequence[str], cwd: Path, env: dict[str, str]) -> str:
-    done = subprocess.run(
-        ["git", *arguments],
-        cwd=cwd,
-        env=os.environ | env,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-    )
+    inherited = {name: value for name, value in os.environ.items() if name not in REDIRECTIONS}
+    try:
+        done = subprocess.run(
+            ["git", *arguments],
+            cwd=cwd,
+            env=inherited | env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+        )
+    except OSError as error:
+        raise GitError(f"{error.filename}: {error.strerror}") from error
     if done.returncode:
         raise GitError(f"git: {done.stderr.decode(errors='replace').strip()}")
     return os.fsdecode(done.stdout).removesuffix("\n")
