@@ -42,7 +42,7 @@ def read_frontmatter(path: Path) -> tuple[dict[str, Any], str]:
         raise DeputyError(f"{path}: must start with a header between two '---' lines")
     try:
         header = yaml.safe_load(parts[0])
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError) as error:  # The latter for a date such as 2025-13-01.
         raise DeputyError(f"{path}: the header is not valid YAML: {error}") from error
     return convert(header, dict[str, Any], path), parts[1].strip()
 

@@ -1,7 +1,7 @@
 """Bringing a settings.json, as OMP once wrote them, over to config.toml."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +15,17 @@ OLD, BACKUP, NEW = "settings.json", "settings.json.bak", "config.toml"
 Keys = tuple[str, ...]
 
 
-def migrate(folder: Path) -> None:
+def migrate(folder: Path, warn: Callable[[str], None] | None = None) -> None:
     old, backup = folder / OLD, folder / BACKUP
     if not old.exists() or (folder / NEW).exists():
         return
     if backup.exists():
         raise DeputyError(f"{backup}: is in the way of migrating {OLD}; move it elsewhere")
-    save(folder / NEW, migrated_values(old))
+    values = migrated_values(old)
+    save(folder / NEW, values)
     old.rename(backup)
+    if warn and (unused := [keys[-1] for keys in values if keys[0] == "unrecognized"]):
+        warn(f"{old}: migrated, but these are unknown or have a bad value: {', '.join(unused)}")
 
 
 def migrated_values(path: Path) -> dict[Keys, Any]:

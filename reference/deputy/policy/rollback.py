@@ -20,7 +20,7 @@ def roll_back(folder: Path) -> None:
     rest = editing.edited_text(new, dict.fromkeys(owned))
     # The original comes back first, so that at no moment is a value in neither file.
     backup.rename(old)
-    if now.keys() - owned.keys() or "#" in rest:
+    if now.keys() - owned.keys() or "#" in rest or new.is_symlink():
         editing.replace_file(new, rest)
     else:
-        new.unlink()
+        new.unlink(missing_ok=True)
