@@ -24,7 +24,7 @@ class _Listed(msgspec.Struct):
     input_modalities: tuple[str, ...] | None = None
     architecture: _Architecture | None = None
     supported_parameters: tuple[str, ...] | None = None
-    supported_endpoint_types: tuple[str, ...] = ()
+    supported_endpoint_types: tuple[str, ...] | None = None
 
 
 class _Listing(msgspec.Struct):
@@ -46,7 +46,7 @@ async def discover(config: Config, client: Client, warn: Callable[[str], None]) 
 
 
 def _entry(listed: _Listed) -> ModelEntry:
-    formats, parameters = listed.supported_endpoint_types, listed.supported_parameters
+    formats, parameters = listed.supported_endpoint_types or (), listed.supported_parameters
     return ModelEntry(
         id=listed.id,
         api=CHAT_COMPLETIONS if "openai" in formats else next(iter(formats), None),

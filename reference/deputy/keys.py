@@ -9,6 +9,10 @@ from deputy.errors import DeputyError
 from deputy.output import keep_secret
 
 COMMAND_SECONDS = 30
+EMPTY = {
+    "$": "the variable of its apiKey is not set",
+    "!": "the command of its apiKey failed or printed nothing",
+}
 
 
 class Keys:
@@ -25,13 +29,17 @@ class Keys:
         self._given[provider] = keep_secret(key)
 
     async def headers_for(self, name: str, provider: Provider) -> dict[str, str]:
-        headers = {header: await self._value(text) for header, text in provider.headers.items()}
+        headers = {
+            header: _sendable(await self._value(text), f"The {header} header of {name}")
+            for header, text in provider.headers.items()
+        }
         if provider.auth == "none":
             return headers
         key = self._given.get(name) or await self._value(provider.api_key or "")
         if not key:
-            raise DeputyError(f'{name} has no credentials: give it an apiKey, or auth = "none".')
-        return headers | {"authorization": f"Bearer {key}"}
+            cause = EMPTY.get((provider.api_key or "")[:1], 'give it an apiKey, or auth = "none"')
+            raise DeputyError(f"{name} has no credentials: {cause}.")
+        return headers | {"authorization": f"Bearer {_sendable(key, f'The key of {name}')}"}
 
     async def _value(self, text: str) -> str:
         if text.startswith("$"):
@@ -44,12 +52,18 @@ class Keys:
         return self._printed[text]
 
 
+def _sendable(value: str, what: str) -> str:
+    if not (value.isascii() and value.isprintable()):
+        raise DeputyError(f"{what} must be one line of ASCII text.")
+    return value
+
+
 def _run(command: str) -> str:
     try:
         return subprocess.check_output(
             command,
             shell=True,
-            text=True,
+            errors="replace",
             stdin=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             timeout=COMMAND_SECONDS,

@@ -1,5 +1,6 @@
 """Landing captured work: merged aside, checked there, and only then put on the user's branch."""
 
+import contextlib
 import hashlib
 import platform
 import shutil
@@ -12,7 +13,7 @@ from typing import Any
 from deputy import __version__, processes
 from deputy.errors import DeputyError
 from deputy.isolation import ROOT, digest
-from deputy.isolation.git import Repository
+from deputy.isolation.git import GitError, Repository
 from deputy.policy.journal import Journal, Work
 
 LOCK = "deputy-integration.lock"
@@ -50,15 +51,18 @@ async def integrate(journal: Journal, name: str, checks: Sequence[str], onto: st
 def standing(work: Work) -> dict[str, bool]:
     """What Git says of the work now, whatever the journal says happened to it."""
     changes = work.facts.get("changes") or {}
-    if not changes.get("patches") or not Path(changes["repository"]).is_dir():
+    if not changes.get("patches"):
         return {"inTree": False, "proven": False}
     root = Path(changes["repository"])
     in_tree = all(
         Repository(root / name).succeeds("apply", "--reverse", "--check", patch)
         for name, patch in changes["patches"].items()
     )
-    tree = Repository(root).resolve("HEAD^{tree}")
-    proven = work.state == "accepted" and work.facts["receipt"]["tree"] == tree
+    proven = False
+    # The repository may be gone, or on a branch with no commit.
+    with contextlib.suppress(GitError):
+        tree = Repository(root).resolve("HEAD^{tree}")
+        proven = work.state == "accepted" and work.facts["receipt"]["tree"] == tree
     return {"inTree": in_tree, "proven": proven}
 
 
@@ -68,13 +72,17 @@ def _has_landed(repository: Repository, work: Work) -> bool:
 
 def _require_head(repository: Repository, expected: str) -> str:
     head = repository.resolve()
-    if head != repository.resolve(expected):
-        raise DeputyError(f"The base has moved: HEAD is {head}, not {expected}.")
+    if head != repository.resolve(f"{expected}^{{commit}}"):
+        raise DeputyError(
+            f"The base has moved: HEAD is {head}, not {expected}. To land there, give HEAD as ONTO."
+        )
     return head
 
 
 def _merge(journal: Journal, repository: Repository, work: Work, onto: str) -> Work:
     changes = work.facts["changes"]
+    if not Path(changes["patches"][ROOT]).exists():
+        raise DeputyError(f"The artifact is gone: {changes['patches'][ROOT]}")
     if digest(changes["patches"][ROOT]) != changes["sha256"]:
         raise DeputyError(
             f"The artifact has changed since it was captured: {changes['patches'][ROOT]}"

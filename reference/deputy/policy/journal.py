@@ -1,7 +1,9 @@
 """The durable record of each piece of work, and the one owner of its state."""
 
+import contextlib
 import json
 import sqlite3
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -43,14 +45,22 @@ class Journal:
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        path = folder / "journal.sqlite"
+        self._path = folder / "journal.sqlite"
+        with self._naming_the_file():
+            self._database = sqlite3.connect(self._path, isolation_level=None, timeout=30)
+            self._prepare()
+
+    @contextlib.contextmanager
+    def _naming_the_file(self) -> Iterator[None]:
         try:
-            self._database = sqlite3.connect(path, isolation_level=None, timeout=30)
-            (version,) = self._database.execute("PRAGMA user_version").fetchone()
-        except sqlite3.DatabaseError as error:
-            raise DeputyError(f"{path}: {error}") from error
+            yield
+        except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+            raise DeputyError(f"{self._path}: {error}") from error
+
+    def _prepare(self) -> None:
+        (version,) = self._database.execute("PRAGMA user_version").fetchone()
         if version > FORMAT_VERSION:
-            raise DeputyError(f"{path}: was written by a later version of deputy")
+            raise DeputyError(f"{self._path}: was written by a later version of deputy")
         if version == 0:
             self._database.executescript(
                 f"""
@@ -66,7 +76,7 @@ class Journal:
             )
 
     def move(self, work_id: str, state: str, **facts: Any) -> Work:
-        with self._database:
+        with self._naming_the_file(), self._database:
             self._database.execute("BEGIN IMMEDIATE")
             before = self.get(work_id)
             if (before.state if before else None) not in FOLLOWS[state]:
@@ -93,7 +103,8 @@ class Journal:
     def _read(self, condition: str, *values: str) -> list[Work]:
         works: dict[str, Work] = {}
         query = f"SELECT work, state, facts FROM transitions {condition} ORDER BY rowid"
-        for work_id, state, facts in self._database.execute(query, values):
-            earlier = works[work_id].facts if work_id in works else {}
-            works[work_id] = Work(work_id, state, earlier | json.loads(facts))
+        with self._naming_the_file():
+            for work_id, state, facts in self._database.execute(query, values):
+                earlier = works[work_id].facts if work_id in works else {}
+                works[work_id] = Work(work_id, state, earlier | json.loads(facts))
         return list(works.values())

@@ -1,7 +1,5 @@
 """Pushing proven work. A push whose end nobody saw is looked up at the remote, never repeated."""
 
-import contextlib
-
 from deputy.errors import DeputyError
 from deputy.isolation.git import GitError, Repository
 from deputy.policy.integration import LOCK, standing
@@ -20,15 +18,21 @@ def publish(journal: Journal, repository: Repository, remote: str) -> list[Work]
             return [_reconcile(journal, repository, work) for work in unsettled]
         if not any(work.state == "accepted" and standing(work)["proven"] for work in here):
             raise DeputyError("Every receipt is stale: none is for the tree of HEAD.")
+        if not repository.succeeds("symbolic-ref", "HEAD"):
+            raise DeputyError("HEAD is detached: switch to the branch that you want to publish.")
         commit, ref = repository.resolve(), repository.git("symbolic-ref", "HEAD")
         push_id = f"push {remote} {ref} {commit}"
         if (earlier := journal.get(push_id)) and earlier.state == "done":
             return [earlier]
+        # A misspelt remote must fail now: a push to it would stay open, and block all others.
+        _tip(repository, remote, ref)
         facts = {"repository": str(repository.root), "remote": remote, "ref": ref, "commit": commit}
         work = journal.move(push_id, "pushing", **facts)
         # A push can fail after the remote took it, so even here only the remote is believed.
-        with contextlib.suppress(GitError):
+        try:
             repository.git("push", "--", remote, f"{commit}:{ref}")
+        except GitError as error:
+            return [_reconcile(journal, repository, work, f", after {error}")]
         return [_reconcile(journal, repository, work)]
 
 
@@ -40,7 +44,7 @@ def _tip(repository: Repository, remote: str, ref: str) -> str:
     return repository.git("ls-remote", "--", remote, ref).partition("\t")[0]
 
 
-def _reconcile(journal: Journal, repository: Repository, push: Work) -> Work:
+def _reconcile(journal: Journal, repository: Repository, push: Work, failure: str = "") -> Work:
     remote, ref, commit = (push.facts[key] for key in ("remote", "ref", "commit"))
     try:
         tip = _tip(repository, remote, ref)
@@ -49,5 +53,5 @@ def _reconcile(journal: Journal, repository: Repository, push: Work) -> Work:
     except GitError as error:
         return journal.move(push.id, "uncertain", reason=str(error))
     arrived = tip and repository.succeeds("merge-base", "--is-ancestor", commit, tip)
-    reason = f"{ref} is at {tip or 'nothing'} on {remote}"
+    reason = f"{ref} is at {tip or 'nothing'} on {remote}{failure}"
     return journal.move(push.id, "done" if arrived else "not done", reason=reason)
