@@ -41,6 +41,7 @@ Feature: G01 One integrator
     Given the profile is capture only, with a check that passes
     And "first" will add a file
     When the parent delegates to "first"
+    And the parent's turn ends
     And <change>
     And the integration of that child is started
     Then the integration of that child is refused for "<cause>"

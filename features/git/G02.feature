@@ -81,6 +81,7 @@ Feature: G02 Dirty trees and conflicts
     Given the profile is capture only, with a check that passes
     And "probe" will change the shared line
     When the parent delegates to "probe"
+    And the parent's turn ends
     And the user edits the shared line
     And the integration of that child is started
     Then the work of that child is not accepted, and not in HEAD

@@ -86,7 +86,7 @@ def leave(stage):
 def unscripted(stage):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with contextlib.suppress(urllib.error.HTTPError):
-        direct.open(stage.provider.url("lab") + "/models")
+        direct.open(stage.provider.url("lab") + "/embeddings")
 
 @when("an ability is missing")
 def lack(stage):
