@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,7 @@ from deputy.messages import AssistantMessage, Message, Text, ToolCall, ToolResul
 from deputy.output import redact
 from deputy.routing import Route
 
+_OVERFLOW = re.compile(r"context.(length|size|window)|prompt is too long", re.IGNORECASE)
 # Reading waits long, because a local model may think for minutes before its first token.
 TIMEOUT = httpx.Timeout(30, read=900)
 
@@ -25,6 +27,7 @@ class ProviderError(DeputyError):
         super().__init__(message)
         #: Whether the same request might work a little later.
         self.passing = passing
+        self.overflow = bool(_OVERFLOW.search(message))
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Request:
     system_prompt: str
     messages: Sequence[Message]
     tools: Sequence[dict[str, Any]]
+    forced_tool: str | None = None
 
 
 class _Function(msgspec.Struct):
@@ -91,7 +95,10 @@ class Client:
         name, body = model.provider_name, _body(request)
         async with self._send(name, model.provider, "POST", "chat/completions", body) as response:
             content, usage = await _assemble(_chunks(response), on_text)
-        return AssistantMessage(content, name, model.entry.id, usage)
+        cost = (usage.input * model.entry.cost.input + usage.output * model.entry.cost.output) / 1e6
+        return AssistantMessage(
+            content, name, model.entry.id, Usage(usage.input, usage.output, cost)
+        )
 
     @contextlib.asynccontextmanager
     async def _send(
@@ -131,6 +138,8 @@ def _body(request: Request) -> dict[str, Any]:
         "model": entry.id,
         "messages": [system, *map(_on_the_wire, request.messages)],
         "tools": [{"type": "function", "function": tool} for tool in tools],
+        "tool_choice": request.forced_tool
+        and {"type": "function", "function": {"name": request.forced_tool}},
         "stream": True,
         "stream_options": {"include_usage": True},
         "max_completion_tokens": entry.max_tokens,

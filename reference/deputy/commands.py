@@ -5,6 +5,7 @@ from functools import partial
 from deputy.config import editing
 from deputy.config.agents import Document
 from deputy.config.settings import Settings, entries
+from deputy.controls import CONTROLS
 from deputy.errors import DeputyError
 from deputy.extensions import Command
 from deputy.messages import user_message
@@ -18,7 +19,10 @@ def available(session: Session) -> dict[str, Command]:
         Command(f"skill:{name}", skill.description, partial(_use_skill, skill), "skill")
         for name, skill in runtime.config.skills.items()
     )
-    return {each.name: each for each in (*skills, *runtime.extensions.commands.values(), *BUILT_IN)}
+    return {
+        each.name: each
+        for each in (*skills, *runtime.extensions.commands.values(), *BUILT_IN, *CONTROLS)
+    }
 
 
 def _use_skill(skill: Document, session: Session, request: str) -> None:
@@ -71,6 +75,12 @@ async def _vibe(session: Session, directive: str) -> str:
     return f"Vibe mode is {'on' if runtime.vibe else 'off'}."
 
 
+def _plan(session: Session, _: str) -> str:
+    session.runtime.planning = not session.runtime.planning
+    session.runtime.refresh()
+    return f"Plan mode is {'on' if session.runtime.planning else 'off'}."
+
+
 async def _reload(session: Session, _: str) -> str:
     await session.runtime.reload()
     return "Reloaded."
@@ -104,7 +114,8 @@ BUILT_IN = (
     Command("cycle", "Switch to the next role of cycleOrder.", _cycle),
     Command("role", "List the roles, or save NAME SELECTOR.", _role),
     Command("vibe", "Direct workers, and do no work yourself. Again to stop.", _vibe),
-    Command("reload", "Load the extensions again, and let edits lift restrictions.", _reload),
+    Command("plan", "Only read, and let children only read. Again to stop.", _plan),
+    Command("reload", "Stop every child, and take all configuration as it now is.", _reload),
     Command("compact", "Replace what the model remembers with a summary.", _compact),
     Command("tree", "List this branch's prompts, or go back to before the one at ID.", _tree),
     Command("new", "Stop every child and start a new session.", _new),

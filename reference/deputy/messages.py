@@ -19,9 +19,10 @@ class ToolCall(msgspec.Struct, frozen=True, tag="toolCall"):
 class Usage(msgspec.Struct, frozen=True):
     input: int = 0
     output: int = 0
+    cost: float = 0
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(self.input + other.input, self.output + other.output)
+        return Usage(self.input + other.input, self.output + other.output, self.cost + other.cost)
 
 
 class _Message(msgspec.Struct, frozen=True, rename="camel", tag_field="role"):

@@ -6,7 +6,7 @@ import os
 import signal
 import subprocess
 import tempfile
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +37,7 @@ async def run(
     cwd: Path,
     timeout_seconds: float | None,
     converse: Callable[[Process], Awaitable[None]] | None = None,
+    env: Mapping[str, str] | None = None,
 ) -> Ran:
     """With `converse`, stdin and stdout are pipes for it to use, and stderr is the output."""
     # A file, not a pipe: a process that the program leaves behind would keep a pipe open.
@@ -44,6 +45,7 @@ async def run(
         process = await asyncio.create_subprocess_exec(
             *argv,
             cwd=cwd,
+            env=env,
             stdin=subprocess.PIPE if converse else subprocess.DEVNULL,
             stdout=subprocess.PIPE if converse else log,
             stderr=log,
@@ -58,13 +60,13 @@ async def run(
                         await converse(process)
                     exit_code = await process.wait()
         finally:
-            _kill(process)
+            kill(process)
             await process.wait()
         log.seek(0)
         return Ran(clip(log.read(2 * MAX_OUTPUT_CHARACTERS)), exit_code)
 
 
-def _kill(process: Process) -> None:
+def kill(process: Process) -> None:
     if process.returncode is None:
         import psutil
 

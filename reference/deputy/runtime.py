@@ -4,16 +4,17 @@ import asyncio
 import dataclasses
 import sys
 from collections.abc import Callable, Coroutine, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from deputy import commands
+from deputy import commands, toolbox
 from deputy.children.assignment import Assignment, Item, admit
+from deputy.children.child import Child
 from deputy.children.isolated import work_where_assigned
-from deputy.children.supervisor import Child, Supervisor
+from deputy.children.result import Outcome
+from deputy.children.saved import saved_children
+from deputy.children.supervisor import Supervisor
 from deputy.children.tagged import expand_tags, tagged_agents
-from deputy.children.work import saved_children
 from deputy.client import Client
 from deputy.config import Config, Sources
 from deputy.config.agents import Agent
@@ -22,17 +23,12 @@ from deputy.errors import DeputyError, describe
 from deputy.extensions import Extensions, Plugin, awaited
 from deputy.gateways import discover
 from deputy.keys import Keys
+from deputy.mcp_servers import McpServers
 from deputy.messages import Message, notice, user_message
 from deputy.output import printable
 from deputy.routing import Route, route_main
 from deputy.session import MAIN, Session
 from deputy.tools import Tool
-from deputy.tools.eval import EVAL
-from deputy.tools.files import FILE_TOOLS, READ
-from deputy.tools.hub import HUB
-from deputy.tools.shell import BASH
-from deputy.tools.task import task_tool
-from deputy.tools.vibe import VIBE_SPAWN
 from deputy.transcript import Transcript, sessions_folder
 from deputy.ui import Ui
 
@@ -58,6 +54,7 @@ class Runtime:
         #: Registered before the packages, and again at each reload.
         self.plugins = list(plugins)
         self.vibe = False
+        self.planning = False
         #: Why the latest turn failed, if it did.
         self.error: str | None = None
         self._warned: set[str] = set()
@@ -66,7 +63,10 @@ class Runtime:
             lambda name, provider: self.extensions.check(name, provider), keys or Keys()
         )
         self.ui = Ui(lambda **fields: self.main.emit("extension_ui_request", **fields))
-        self._permits = permits
+        self.permits = permits
+        #: The schema of every child whose call and agent give none.
+        self.output_schema: dict[str, Any] | None = None
+        self.mcp = McpServers(sources.user_dir / "mcp.json", self.warn)
         self._chores: set[asyncio.Task[None]] = set()
         self._resume = resume
         self._turn: asyncio.Task[None] | None = None
@@ -77,11 +77,13 @@ class Runtime:
         listings = await discover(self.config, self.client, self.warn)
         self.config = dataclasses.replace(self.config, listings=listings)
         route = route_main(self.config, self.sources.flags.get("modelRoles", {}).get("default"))
+        await self.mcp.start()
         await self._begin(route, Transcript(self._resume) if self._resume else None)
         return self
 
     async def __aexit__(self, *exception: object) -> None:
         await self._end()
+        await self.mcp.stop()
         await self.client.close()
 
     def warn(self, message: str) -> None:
@@ -104,6 +106,10 @@ class Runtime:
 
     async def reload(self) -> None:
         replacement = Extensions(self.plugins, self.refresh(by_the_user=True).packages)
+        # Children hold tools of the extensions and servers that are about to go.
+        await self.supervisor.stop(self.supervisor.unsettled)
+        await self.mcp.stop()
+        await self.mcp.start()
         await self.extensions.fire("session_shutdown", self.main)
         self.extensions = replacement
         self._equip()
@@ -118,16 +124,7 @@ class Runtime:
         self.main.prompt = "\n".join(
             [ROLE, *(skills and ["\nSkills to read when they fit:", *skills])]
         )
-        self.main.tools.clear()
-        task = task_tool(self.config.settings.task, self.agents)
-        builtins = (READ, VIBE_SPAWN, HUB) if self.vibe else (*FILE_TOOLS, BASH, EVAL, task, HUB)
-        self.main.offer(*self.permitted(*builtins))
-
-    def permitted(self, *builtins: Tool) -> list[Tool]:
-        """These tools and the extensions', less those that no session here may have."""
-        approval = self.config.settings.tools.approval
-        tools = self.extensions.tools_over(filter(self._permits, builtins))
-        return [each for each in tools if self._permits(each) and approval.get(each.name) != "deny"]
+        toolbox.equip_main(self.main)
 
     # Sessions
 
@@ -146,11 +143,9 @@ class Runtime:
     async def _begin(self, route: Route, transcript: Transcript | None) -> None:
         folder = sessions_folder(self.sources.user_dir, self.sources.cwd)
         self.main = Session(self, MAIN, route, ROLE, transcript or Transcript.create(folder))
-        self.supervisor = Supervisor(
-            self.config.settings, partial(work_where_assigned, self.main), self._changed
-        )
+        self.supervisor = Supervisor(self.config.settings, self._work, self._changed)
         self.supervisor.children |= {each.id: each for each in saved_children(self.main.transcript)}
-        self.supervisor.retired_ids = {path.stem for path in self.main.transcript.folder.glob("*")}
+        self.supervisor.used_ids |= {p.stem for p in self.main.transcript.folder.glob("*.jsonl")}
         self._equip()
         self._open = True
         await self.extensions.fire("session_start", self.main)
@@ -159,6 +154,8 @@ class Runtime:
         self._open = False
         await self.abort()
         await self.supervisor.stop(self.supervisor.unsettled)
+        # Results that nobody has read yet are there when the session is resumed.
+        self.main.read_inbox()
         await self.extensions.fire("session_shutdown", self.main)
 
     # Turns
@@ -232,18 +229,48 @@ class Runtime:
     # Children
 
     async def admit(
-        self, items: Sequence[Item], context: str, agents: Mapping[str, Agent] | None = None
+        self,
+        owner: Session,
+        items: Sequence[Item],
+        context: str,
+        agents: Mapping[str, Agent] | None = None,
     ) -> list[Assignment]:
         """The one way in for every child. All the items pass before any of them starts."""
         config = self.refresh()
-        assignments = [admit(config, agents or self.agents, item, context) for item in items]
-        await self.extensions.fire("before_spawn", self.main, assignments=assignments)
+        if owner.depth >= config.settings.task.max_recursion_depth:
+            raise DeputyError("Delegation ends here, at task.maxRecursionDepth.")
+        spawner = self.supervisor.children.get(owner.name)
+        for item in items:
+            if spawner and not spawner.assignment.agent.may_spawn(item.agent):
+                raise DeputyError(f"Cannot spawn {item.agent}: it is not in your `spawns`.")
+        known = agents or self.agents
+        assignments = [admit(config, known, item, context, self.output_schema) for item in items]
+        await self.extensions.fire("before_spawn", owner, assignments=assignments)
         return assignments
+
+    def deliver(self, name: str, message: Message) -> None:
+        """To the main agent, which is woken by it, or to a child, which reads it when it can."""
+        if name == MAIN:
+            self.post(message)
+        elif child := self.supervisor.children.get(name):
+            child.receive(message)
+
+    def clear(self, children: list[Child]) -> list[Child]:
+        cleared = self.supervisor.clear(children)
+        for child in cleared:
+            self.main.transcript.append("cleared", child=child.id)
+        return cleared
+
+    async def _work(self, child: Child) -> Outcome:
+        owner = self.supervisor.children.get(child.owner)
+        return await work_where_assigned((owner and owner.session) or self.main, child)
 
     def _changed(self, child: Child) -> None:
         payload = child.describe() | {"result": child.result}
         if not child.result:
             payload["status"] = "started"
         self.main.emit("subagent_lifecycle", payload=payload)
-        if child.result and child.background:
-            self.post(notice("async-result", child.result.for_the_model()))
+        group = child.group or [child]
+        if child.background and len(results := [c.result for c in group if c.result]) == len(group):
+            report = "\n".join(result.for_the_model() for result in results)
+            self.deliver(child.owner, notice("async-result", report))

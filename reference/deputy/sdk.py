@@ -67,6 +67,7 @@ async def create_session(
     tool_names: Collection[str] | None = None,
     restrict_tools: bool = False,
     allow_custom_tools: bool = False,
+    output_schema: dict[str, Any] | None = None,
 ) -> AgentSession:
     """Starts a session on the user's configuration.
 
@@ -91,5 +92,6 @@ async def create_session(
         (cwd or Path.cwd()).absolute(), default_root(), packages=tuple(packages), flags=flags
     )
     runtime = Runtime(sources, "sdk", [register, *plugins], keys=keys, permits=permits)
+    runtime.output_schema = output_schema
     runtime.plugins.append(Policy(sources, runtime.config).register)
     return AgentSession(await runtime.__aenter__(), listeners)

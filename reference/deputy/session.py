@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from deputy.client import ProviderError, Request
 from deputy.errors import DeputyError
-from deputy.messages import AssistantMessage, Message, Text, ToolCall, ToolResult, notice
-from deputy.output import redact
+from deputy.messages import AssistantMessage, Message, Text, ToolCall, ToolResult, Usage, notice
+from deputy.output import json_line, redact
 from deputy.routing import Route
 from deputy.tools import Output, Tool
 from deputy.transcript import Transcript
@@ -20,14 +20,23 @@ if TYPE_CHECKING:
 
 MAIN = "Main"
 RETRY_SECONDS = 0.5
+# Of each message. An aside must fit even when the conversation itself no longer does.
+ASIDE_CHARACTERS = 1500
 SUMMARIZE = "Summarize this conversation for yourself: the goal, what is done, and what is left."
 
 
 class Session:
     def __init__(
-        self, runtime: "Runtime", name: str, route: Route, prompt: str, transcript: Transcript
+        self,
+        runtime: "Runtime",
+        name: str,
+        route: Route,
+        prompt: str,
+        transcript: Transcript,
+        owner: "Session | None" = None,
     ) -> None:
         self.runtime = runtime
+        self.owner = owner
         self.name = name
         self.route = route
         self.cwd: Path = runtime.sources.cwd
@@ -39,10 +48,19 @@ class Session:
         self.inbox: deque[Message] = deque()
         #: Called after each reply and its calls, unless those end the turn.
         self.after_step: list[Callable[[], None]] = []
+        self.before_request: list[Callable[[], None]] = []
+        self.forced_tool: str | None = None
+        self.requests = 0
+        #: Its own, and that of every session below it.
+        self.usage = Usage()
 
     @property
     def is_main(self) -> bool:
         return self.name == MAIN
+
+    @property
+    def depth(self) -> int:
+        return 0 if self.is_main else self.name.count(".") + 1
 
     @property
     def replies(self) -> list[AssistantMessage]:
@@ -52,6 +70,7 @@ class Session:
         self.tools |= {tool.name: tool for tool in tools}
 
     def emit(self, kind: str, **fields: Any) -> None:
+        self.runtime.supervisor.touch(self.name)
         self.runtime.extensions.publish({"type": kind, **fields}, self)
 
     def note(self, name: str, data: Any) -> None:
@@ -65,46 +84,75 @@ class Session:
 
     async def run(self) -> None:
         """Goes on until the model has no more to do, or a tool ends the turn."""
+        self.read_inbox()
         await self.runtime.extensions.fire("agent_start", self)
         while True:
-            while self.inbox:
-                self._record(self.inbox.popleft())
+            for callback in self.before_request:
+                callback()
+            self.read_inbox()
             reply = await self._ask_model()
+            self.requests += 1
             self._record(reply)
             if await self._run_calls(reply.tool_calls) or not (reply.tool_calls or self.inbox):
                 return
             for callback in list(self.after_step):
                 callback()
 
+    def read_inbox(self) -> None:
+        while self.inbox:
+            self._record(self.inbox.popleft())
+
     def _record(self, message: Message) -> None:
         self.messages.append(message)
         self.transcript.append("message", message=message)
         self.emit("message_end", message=message)
 
+    async def ask_aside(self, question: str) -> str:
+        """Asks the model about this conversation, of which nothing goes into the conversation."""
+        story = "\n".join(json_line(each).decode()[:ASIDE_CHARACTERS] for each in self.messages)
+        messages = [notice("aside", f"{story}\n\n{question}")]
+        request = dataclasses.replace(
+            self._request(), messages=messages, tools=(), forced_tool=None
+        )
+        return (await self._complete(request, lambda text: None)).text
+
     async def compact(self) -> str:
         """Replaces what the model remembers with its own summary. The transcript keeps it all."""
-        messages = [*self.messages, notice("compaction", SUMMARIZE)]
-        request = dataclasses.replace(self._request(), messages=messages, tools=())
-        summary = (await self.runtime.client.complete(request, lambda text: None)).text
+        summary = await self.ask_aside(SUMMARIZE)
+        if self.name in self.runtime.supervisor.children:
+            task = self.runtime.supervisor.children[self.name].assignment.task
+            summary += f"\n\nYour assignment:\n{task}"
         self.transcript.append("compaction", summary=summary)
         self.messages = self.transcript.messages()
         return summary
+
+    async def _complete(self, request: Request, on_text: Callable[[str], None]) -> AssistantMessage:
+        reply = await self.runtime.client.complete(request, on_text)
+        payer: Session | None = self
+        while payer:
+            payer.usage += reply.usage
+            payer = payer.owner
+        return reply
 
     async def _ask_model(self) -> AssistantMessage:
         while True:
             try:
                 return await self._ask_with_retries()
             except DeputyError as error:
-                if not self.route.fallbacks:
+                # After a compaction there is no reply left, so this cannot go round in circles.
+                if isinstance(error, ProviderError) and error.overflow and self.replies:
+                    await self.compact()
+                elif self.route.fallbacks:
+                    self.switch(self.route.after_failure(), f"fallback after: {error}")
+                else:
                     raise
-                self.switch(self.route.after_failure(), f"fallback after: {error}")
 
     async def _ask_with_retries(self) -> AssistantMessage:
         retries, reply = 0, None
         try:
             while reply is None:
                 try:
-                    reply = await self.runtime.client.complete(
+                    reply = await self._complete(
                         self._request(), lambda text: self.emit("message_update", delta=text)
                     )
                 except ProviderError as error:
@@ -128,7 +176,7 @@ class Session:
             raise DeputyError(f"No model of an enabled provider matches {self.route.model}.")
         prompt = f"{self.prompt}\n\nWorking directory: {self.cwd}"
         tools = [tool.definition for tool in self.tools.values()]
-        return Request(model, self.route, prompt, self.messages, tools)
+        return Request(model, self.route, prompt, self.messages, tools, self.forced_tool)
 
     async def _run_calls(self, calls: list[ToolCall]) -> bool:
         """Runs the calls in order, and says whether one of them ended the turn."""
@@ -155,12 +203,22 @@ class Session:
         try:
             if call.name not in self.tools:
                 raise DeputyError(f"Tool {call.name} not found.")
+            await self._get_approval(call)
             await hooks.fire("tool_call", self, **ids, input=call.arguments)
             output = await self.tools[call.name].run(self, call.arguments)
         except (DeputyError, OSError, ValueError) as error:
             output = Output(str(error), is_error=True)
         await hooks.fire("tool_result", self, **ids, text=output.text)
         return output
+
+    async def _get_approval(self, call: ToolCall) -> None:
+        if self.runtime.config.settings.tools.approval.get(call.name) == "prompt":
+            async with self.runtime.supervisor.waiting(self.name):
+                approved = await self.runtime.ui.confirm(
+                    f"{self.name} asks for {call.name}: {call.arguments}"
+                )
+            if not approved:
+                raise DeputyError("The user has not approved this call.")
 
     def _record_result(self, call: ToolCall, output: Output) -> None:
         content = (Text(redact(output.text)),)

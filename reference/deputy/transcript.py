@@ -76,13 +76,15 @@ class Transcript:
         self.leaf = entry_id
         self.append("branch")
 
-    def messages(self, compacted: bool = True) -> list[Message]:
+    def messages(self, compacted: bool = True, as_saved: bool = False) -> list[Message]:
         saved: list[Message] = []
         for entry in self.branch():
             if entry["type"] == "message":
                 saved += msgspec.convert([entry["message"]], list[Message])
             elif entry["type"] == "compaction" and compacted:
                 saved = [notice("summary", f"A summary of the conversation:\n{entry['summary']}")]
+        if as_saved:
+            return saved
         answered = {each.tool_call_id for each in saved if isinstance(each, ToolResult)}
         messages: list[Message] = []
         for message in saved:

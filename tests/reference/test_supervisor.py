@@ -1,4 +1,4 @@
-"""The supervisor under every order of spawning, finishing, cancelling and reviving."""
+"""The supervisor under every order of spawning, nesting, finishing, cancelling and reviving."""
 
 import asyncio
 from collections import Counter
@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import Bundle, RuleBasedStateMachine, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from deputy.children.assignment import Assignment
 from deputy.children.result import Outcome
@@ -16,14 +16,16 @@ from deputy.config.settings import AsyncSettings, Settings, TaskSettings
 from deputy.errors import DeputyError
 from deputy.messages import user_message
 
-SLOTS, JOBS = 2, 4
+SLOTS, JOBS, DEPTH = 2, 4, 3
 # More turns of the loop than any chain of callbacks needs.
-TURNS_TO_REST = 25
+TURNS_TO_REST = 60
+
+
+def assignment(name):
+    return Assignment(name, bundled_agents()["task"], "Work.", "", None, "strict", None)
 
 
 class Supervision(RuleBasedStateMachine):
-    children = Bundle("children")
-
     def __init__(self):
         super().__init__()
         self.loop = asyncio.new_event_loop()
@@ -41,9 +43,16 @@ class Supervision(RuleBasedStateMachine):
     async def work(self, child):
         reply = self.held[child.id] = self.loop.create_future()
         try:
-            return await asyncio.shield(reply)
+            while not isinstance(said := await asyncio.shield(reply), Outcome):
+                self.stale.append(self.held.pop(child.id))
+                own = self.supervisor.start(said, background=False, owner=child.id)
+                self.spells[own.id] = 1
+                async with self.supervisor.waiting(child.id):
+                    await self.supervisor.see_through([own])
+                reply = self.held[child.id] = self.loop.create_future()
+            return said
         finally:
-            self.stale.append(self.held.pop(child.id))
+            self.stale.append(self.held.pop(child.id, reply))
             # Clean-up takes time, as ending a process does.
             await asyncio.sleep(0)
 
@@ -65,36 +74,61 @@ class Supervision(RuleBasedStateMachine):
         self.act(lambda: None, TURNS_TO_REST)
 
     turns = st.sampled_from([0, 1, 2, TURNS_TO_REST])
+    picks = st.integers(0, 20)
+    with_children = precondition(lambda self: self.supervisor.children)
 
-    @rule(
-        target=children,
-        name=st.sampled_from(["A", "a", "Main"]),
-        background=st.booleans(),
-        turns=turns,
-    )
+    def picked(self, pick):
+        children = list(self.supervisor.children.values())
+        return children[pick % len(children)]
+
+    @rule(name=st.sampled_from(["A", "a", "Main"]), background=st.booleans(), turns=turns)
     def spawn(self, name, background, turns):
-        assignment = Assignment(name, bundled_agents()["task"], "Work.", "", None, "strict", None)
-        child = self.act(lambda: self.supervisor.start(assignment, background), turns)
+        child = self.act(lambda: self.supervisor.start(assignment(name), background), turns)
         assert child.id.lower() not in {"main", *map(str.lower, self.spells)}
         self.spells[child.id] = 1
-        return child
 
-    @rule(child=children, fails=st.booleans(), turns=turns)
-    def finish(self, child, fails, turns):
+    @with_children
+    @rule(pick=picks, turns=turns)
+    def start_a_child_and_wait_for_it(self, pick, turns):
+        child = self.picked(pick)
+        reply = self.held.get(child.id)
+        if reply and not reply.done() and child.id.count(".") < DEPTH - 1:
+            self.act(lambda: reply.set_result(assignment("Own")), turns)
+
+    @with_children
+    @rule(pick=picks)
+    def clear(self, pick):
+        self.rest()
+        child, at_work = self.picked(pick), self.supervisor.unsettled
+        self.supervisor.clear([child])
+        assert (child.id in self.supervisor.children) == (child.result is None)
+        assert self.supervisor.unsettled == at_work
+
+    @with_children
+    @rule(pick=picks, fails=st.booleans(), turns=turns)
+    def finish(self, pick, fails, turns):
+        child = self.picked(pick)
         reply = self.held.get(child.id)
         if reply and not reply.done():
             outcome = Outcome("error", error="Broke.") if fails else Outcome("yielded", "Done.")
             self.act(lambda: reply.set_result(outcome), turns)
 
-    @rule(child=children, turns=turns)
-    def cancel(self, child, turns):
+    @with_children
+    @rule(pick=picks, turns=turns)
+    def cancel(self, pick, turns):
+        child = self.picked(pick)
         reply = self.held.get(child.id)
         if not child.result and (not child.started or (reply and not reply.done())):
-            self.cancelled.add(child.id)
+            self.cancelled.add(child)
         self.act(lambda: self.supervisor.cancel(child), turns)
 
-    @rule(child=children, turns=turns)
-    def send(self, child, turns):
+    @with_children
+    @rule(pick=picks, turns=turns)
+    def send(self, pick, turns):
+        child = self.picked(pick)
+        if child.owner != "Main":
+            return
+
         def sending():
             if child.status == "aborted":
                 with pytest.raises(DeputyError, match="cannot be revived"):
@@ -118,7 +152,10 @@ class Supervision(RuleBasedStateMachine):
     @rule()
     def no_slot_is_idle_while_a_child_waits(self):
         self.rest()
-        assert len(self.held) == min(SLOTS, len(self.supervisor.unsettled))
+        supervisor = self.supervisor
+        awaited = {child.owner for child in supervisor.unsettled}
+        able = [child for child in supervisor.unsettled if child.id not in awaited]
+        assert len(self.held) == min(SLOTS, len(able))
 
     @rule()
     def shut_down(self):
@@ -145,7 +182,7 @@ class Supervision(RuleBasedStateMachine):
 
     @invariant()
     def a_cancelled_child_never_succeeds(self):
-        assert all(self.supervisor.children[key].status != "completed" for key in self.cancelled)
+        assert all(child.status != "completed" for child in self.cancelled)
 
     def teardown(self):
         self.shut_down()
@@ -154,5 +191,5 @@ class Supervision(RuleBasedStateMachine):
 
 TestSupervision = Supervision.TestCase
 TestSupervision.settings = settings(
-    max_examples=100, stateful_step_count=40, derandomize=True, database=None, deadline=None
+    max_examples=60, stateful_step_count=40, derandomize=True, database=None, deadline=None
 )

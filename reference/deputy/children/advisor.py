@@ -43,7 +43,7 @@ async def _read_along(child: Session, route: Route, news: asyncio.Event) -> None
         return Output("Passed on.", ends_turn=True)
 
     transcript = Transcript(child.transcript.folder / "advisor.jsonl")
-    advisor = Session(child.runtime, f"{child.name}.advisor", route, ROLE, transcript)
+    advisor = Session(child.runtime, f"{child.name} (advisor)", route, ROLE, transcript, child)
     advisor.offer(typed_tool("advise", "Send the agent one short note.", Advice, advise))
     seen = 0
     while await news.wait():

@@ -26,6 +26,9 @@ class Item(msgspec.Struct, frozen=True, rename="camel"):
     schema_mode: SchemaMode = "permissive"
     effort: CoarseEffort | None = None
     isolated: Annotated[bool, Meta(description="Work on a copy of the repository.")] = False
+    interactive: Annotated[bool, Meta(description="It takes more turns until it is `done`.")] = (
+        False
+    )
     #: Whether an isolated child's changes are applied. None leaves that to the settings.
     apply: bool | None = None
 
@@ -40,11 +43,18 @@ class Assignment(msgspec.Struct, frozen=True, rename="camel"):
     effort: CoarseEffort | None
     isolated: bool = False
     apply: bool = True
+    interactive: bool = False
     #: Vibe workers borrow an agent's model override, but not its service tier.
     use_tier_override: bool = True
 
 
-def admit(config: Config, agents: Mapping[str, Agent], item: Item, context: str) -> Assignment:
+def admit(
+    config: Config,
+    agents: Mapping[str, Agent],
+    item: Item,
+    context: str,
+    default_schema: dict[str, Any] | None,
+) -> Assignment:
     agent = agents.get(item.agent)
     if agent is None:
         raise DeputyError(f'Unknown agent "{item.agent}". Available: {", ".join(agents)}')
@@ -54,12 +64,22 @@ def admit(config: Config, agents: Mapping[str, Agent], item: Item, context: str)
     if item.isolated and not isolation.enabled:
         raise DeputyError("The child cannot be given isolation: task.isolation.enabled is off.")
     apply = isolation.apply if item.apply is None else item.apply
-    schema = agent.output if item.output_schema is None else item.output_schema
+    schemas = (item.output_schema, agent.output, default_schema)
+    schema = next((each for each in schemas if each is not None), None)
     if schema is not None:
         _check_schema(schema)
     name = item.name or "".join(filter(str.isalnum, agent.name.title())) or "Agent"
     return Assignment(
-        name, agent, item.task, context, schema, item.schema_mode, item.effort, item.isolated, apply
+        name,
+        agent,
+        item.task,
+        context,
+        schema,
+        item.schema_mode,
+        item.effort,
+        item.isolated,
+        apply,
+        item.interactive,
     )
 
 

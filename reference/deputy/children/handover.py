@@ -47,12 +47,23 @@ class Handover:
         invalid = None if self._schema is None else StructuredOutput("invalid", error=error)
         return Outcome(ending, output, error, invalid)
 
+    @staticmethod
+    async def wait_for_own_children(session: Session) -> bool:
+        """Says whether the child now has news that it must read before it may finish."""
+        supervisor = session.runtime.supervisor
+        if unsettled := [each for each in supervisor.children_of(session.name) if not each.result]:
+            async with supervisor.waiting(session.name):
+                await supervisor.wait_for(unsettled)
+        return bool(session.inbox)
+
     async def _receive(self, session: Session, call: Yield) -> Output:
         if call.error:
             return self._end(Outcome("gave_up", error=call.error))
         if isinstance(call.type, list) and call.data is not None:
             self._sections |= dict.fromkeys(call.type, call.data)
             return Output("Section saved. Go on, and end with a final yield.")
+        if await self.wait_for_own_children(session):
+            return Output("Not yet: read what follows, and then yield again.")
         data = (self._sections or None) if call.data is None else call.data
         problem = "it has neither `data` nor `error`" if data is None else self._violation(data)
         if problem and self._corrections < MAX_CORRECTIONS:

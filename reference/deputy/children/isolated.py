@@ -4,8 +4,8 @@ import asyncio
 import uuid
 from collections.abc import Callable
 
+from deputy.children.child import Child
 from deputy.children.result import Outcome
-from deputy.children.supervisor import Child
 from deputy.children.work import work
 from deputy.isolation import Workspace
 from deputy.session import Session
@@ -24,9 +24,9 @@ async def work_where_assigned(parent: Session, child: Child) -> Outcome:
 
     def close_workspace() -> None:
         succeeded = outcome is not None and outcome.status == "completed"
-        parent.transcript.folder.mkdir(exist_ok=True)
+        runtime.main.transcript.folder.mkdir(exist_ok=True)
         child.changes = opened[0].close(
-            parent.transcript.folder / child.id,
+            runtime.main.transcript.folder / child.id,
             branch=f"deputy/task/{name}" if on_branch else None,
             apply=succeeded and child.assignment.apply,
         )

@@ -7,9 +7,14 @@ import msgspec
 
 from deputy.isolation import Changes
 from deputy.messages import Usage
+from deputy.output import redact
+
+PREVIEW_CHARACTERS = 5000
 
 #: `yielded`: a final result. `partial`: sections alone. `prose`: text and no yield.
-Ending = Literal["yielded", "partial", "prose", "gave_up", "cancelled", "timed_out", "error"]
+Ending = Literal[
+    "yielded", "partial", "prose", "gave_up", "cancelled", "timed_out", "interrupted", "error"
+]
 Status = Literal["completed", "failed", "aborted"]
 
 
@@ -27,7 +32,7 @@ class Outcome(msgspec.Struct, frozen=True, rename="camel"):
 
     @property
     def status(self) -> Status:
-        if self.ending in ("gave_up", "cancelled", "timed_out"):
+        if self.ending in ("gave_up", "cancelled", "timed_out", "interrupted"):
             return "aborted"
         return "failed" if self.error else "completed"
 
@@ -44,12 +49,16 @@ class Result(Outcome, frozen=True, kw_only=True):
     resolved_model_is_fallback: bool
     model_role: str | None
     changes: Changes | None
+    output_path: str | None
 
     def for_the_model(self) -> str:
         status = "cancelled" if self.aborted else self.status
         changes = self.changes.for_the_model() if self.changes else None
+        output = self.output
+        if len(output) > PREVIEW_CHARACTERS and self.output_path:
+            output = f"{redact(output)[:PREVIEW_CHARACTERS]}\n[The whole is in {self.output_path}]"
         # Escaped, so that a child's words cannot close the element and pose as the runtime.
-        body = html.escape("\n".join(filter(None, [self.error, self.output, changes])), quote=False)
+        body = html.escape("\n".join(filter(None, [self.error, output, changes])), quote=False)
         head = f'id="{self.id}" agent="{html.escape(self.agent)}" status="{status}"'
         if self.resolved_model_is_fallback:
             head += f' fallback="{html.escape(self.resolved_model or "")}"'

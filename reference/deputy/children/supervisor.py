@@ -1,51 +1,18 @@
-"""The one owner of every child's state: pending, running, then settled exactly once."""
+"""The one owner of every child's state: pending, running or waiting, then settled exactly once."""
 
 import asyncio
+import contextlib
 import itertools
-from collections import deque
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 
-import msgspec
-
 from deputy.children.assignment import Assignment
-from deputy.children.result import Outcome, Result
+from deputy.children.child import Child
+from deputy.children.result import Outcome
 from deputy.config.settings import Settings
-from deputy.errors import DeputyError, describe
-from deputy.isolation import Changes
-from deputy.messages import Message, Usage
-from deputy.session import MAIN, Session
-
-
-@dataclass
-class Child:
-    id: str
-    assignment: Assignment
-    background: bool
-    #: Messages that it has not read yet. It outlasts any one session.
-    inbox: deque[Message] = field(default_factory=deque)
-    started: bool = False
-    session: Session | None = None
-    changes: Changes | None = None
-    result: Result | None = None
-    settled: asyncio.Event = field(default_factory=asyncio.Event)
-
-    @property
-    def status(self) -> str:
-        if self.result:
-            return self.result.status
-        return "running" if self.started else "pending"
-
-    def describe(self) -> dict[str, object]:
-        agent = self.assignment.agent
-        return {
-            "id": self.id,
-            "agent": agent.name,
-            "agentSource": agent.source,
-            "status": self.status,
-            "detached": self.background,
-        }
+from deputy.errors import DeputyError, Stopped, describe
+from deputy.messages import Message
+from deputy.session import MAIN
 
 
 class Supervisor:
@@ -56,21 +23,29 @@ class Supervisor:
         on_change: Callable[[Child], None],
     ) -> None:
         self.children: dict[str, Child] = {}
-        #: Ids that belong to files of an earlier process.
-        self.retired_ids: set[str] = set()
+        #: Every id that has been used, since ids name files.
+        self.used_ids = {MAIN}
         self.settings = settings
         self._work = work
         self._on_change = on_change
+        # One first-come queue for all depths. A child gives its slot up while it waits.
         self._slots = asyncio.Semaphore(settings.task.max_concurrency)
+        self._holders: set[str] = set()
         self._tasks: dict[str, asyncio.Task[Outcome]] = {}
+        self._idle_clocks: dict[str, asyncio.Timeout] = {}
 
     @property
     def unsettled(self) -> list[Child]:
         return [child for child in self.children.values() if not child.result]
 
-    def start(self, assignment: Assignment, background: bool) -> Child:
-        child = Child(self._unused_id(assignment.name), assignment, background)
+    def children_of(self, owner: str) -> list[Child]:
+        return [child for child in self.children.values() if child.owner == owner]
+
+    def start(self, assignment: Assignment, background: bool, owner: str = MAIN) -> Child:
+        name = assignment.name if owner == MAIN else f"{owner}.{assignment.name}"
+        child = Child(self._unused_id(name), assignment, background)
         self.children[child.id] = child
+        self.used_ids.add(child.id)
         self._launch(child)
         return child
 
@@ -78,22 +53,14 @@ class Supervisor:
         """Steers a child that is at work, and revives one that has finished."""
         if child.status == "aborted":
             raise DeputyError(f"{child.id} was stopped, and cannot be revived.")
-        if child.result and child.assignment.isolated:
-            raise DeputyError(f"{child.id} was isolated, and cannot be revived: assign it anew.")
-        child.inbox.append(message)
+        if child.assignment.agent.command:
+            raise DeputyError(f"{child.id} is another program, and cannot be revived or steered.")
+        if child.result and (child.assignment.isolated or child.dismissed):
+            raise DeputyError(f"{child.id} was isolated or dismissed, and cannot be revived.")
+        child.receive(message)
         if child.result:
-            child.result, child.session, child.started = None, None, False
-            child.background, child.settled = background, asyncio.Event()
+            child.reopen(background)
             self._launch(child)
-
-    def _launch(self, child: Child) -> None:
-        jobs = sum(each.background for each in self.unsettled)
-        if child.background and jobs > self.settings.background.max_jobs:
-            self._settle(child, Outcome("error", error="No job slot is free (async.maxJobs)."))
-            return
-        task = self._tasks[child.id] = asyncio.create_task(self._supervise(child))
-        # A callback, because a task that is cancelled before its first step runs no code at all.
-        task.add_done_callback(partial(self._task_ended, child))
 
     def cancel(self, child: Child) -> None:
         task = self._tasks.get(child.id)
@@ -105,6 +72,14 @@ class Supervisor:
         for child in children:
             self.cancel(child)
         await self.wait_for(children)
+
+    def clear(self, children: list[Child]) -> list[Child]:
+        """Forgets those that have ended, with their own children, and returns them."""
+        ended = [child for child in children if child.result]
+        for child in ended:
+            self.clear(self.children_of(child.id))
+            del self.children[child.id]
+        return ended
 
     async def see_through(self, children: list[Child]) -> None:
         """Waits for children that must not outlive the one who waits."""
@@ -118,51 +93,90 @@ class Supervisor:
         for child in children:
             await child.settled.wait()
 
+    @contextlib.asynccontextmanager
+    async def waiting(self, name: str) -> AsyncIterator[None]:
+        """While a child waits for others, it needs no slot and is not idle."""
+        if name not in self._holders:
+            yield
+            return
+        self.children[name].waiting = True
+        self._release(name)
+        self.touch(name)
+        try:
+            yield
+        finally:
+            if not self._tasks[name].cancelling():
+                await self._acquire(name)
+            self.children[name].waiting = False
+            self.touch(name)
+
+    def touch(self, name: str) -> None:
+        """Restarts a child's idle clock."""
+        clock, seconds = self._idle_clocks.get(name), self.settings.task.idle_stop_ms / 1000
+        if clock and not clock.expired():
+            ticking = seconds and name in self._holders
+            clock.reschedule(asyncio.get_running_loop().time() + seconds if ticking else None)
+
     def _unused_id(self, name: str) -> str:
-        # Ids are file names, and some file systems ignore case.
-        taken = {child_id.lower() for child_id in (MAIN, *self.children, *self.retired_ids)}
+        # Some file systems ignore case.
+        taken = {child_id.lower() for child_id in self.used_ids}
         candidates = itertools.chain([name], (f"{name}-{n}" for n in itertools.count(2)))
         return next(each for each in candidates if each.lower() not in taken)
 
+    def _launch(self, child: Child) -> None:
+        jobs = sum(each.background for each in self.unsettled)
+        if child.background and jobs > self.settings.background.max_jobs:
+            self._settle(child, Outcome("error", error="No job slot is free (async.maxJobs)."))
+            return
+        task = self._tasks[child.id] = asyncio.create_task(self._supervise(child))
+        # A callback, because a task that is cancelled before its first step runs no code at all.
+        task.add_done_callback(partial(self._task_ended, child))
+
+    async def _acquire(self, name: str) -> None:
+        await self._slots.acquire()
+        self._holders.add(name)
+
+    def _release(self, name: str) -> None:
+        if name in self._holders:
+            self._holders.remove(name)
+            self._slots.release()
+
     async def _supervise(self, child: Child) -> Outcome:
-        limit_ms = self.settings.task.max_runtime_ms
-        async with self._slots:
-            child.started = True
-            self._on_change(child)
-            try:
-                async with asyncio.timeout(limit_ms / 1000 or None):
+        limits = self.settings.task
+        await self._acquire(child.id)
+        child.started = True
+        self._on_change(child)
+        try:
+            async with asyncio.timeout(limits.max_runtime_ms / 1000 or None):
+                async with asyncio.timeout(None) as idle:
+                    self._idle_clocks[child.id] = idle
+                    self.touch(child.id)
                     return await self._work(child)
-            except TimeoutError:
-                return Outcome("timed_out", error=f"Stopped at task.maxRuntimeMs={limit_ms}.")
+        except TimeoutError:
+            if idle.expired():
+                return Outcome(
+                    "timed_out", error=f"Silent for task.idleStopMs={limits.idle_stop_ms}."
+                )
+            return Outcome(
+                "timed_out", error=f"Stopped at task.maxRuntimeMs={limits.max_runtime_ms}."
+            )
+        finally:
+            del self._idle_clocks[child.id]
+            await self.stop(self.children_of(child.id))
 
     def _task_ended(self, child: Child, task: asyncio.Task[Outcome]) -> None:
         del self._tasks[child.id]
+        self._release(child.id)
         if task.cancelled():
             outcome = Outcome("cancelled", error="The child was cancelled.")
         elif error := task.exception():
-            outcome = Outcome("error", error=describe(error))
+            outcome = Outcome(
+                "cancelled" if isinstance(error, Stopped) else "error", error=describe(error)
+            )
         else:
             outcome = task.result()
         self._settle(child, outcome)
 
     def _settle(self, child: Child, outcome: Outcome) -> None:
-        session, agent = child.session, child.assignment.agent
-        replies = session.replies if session else []
-        child.result = Result(
-            **msgspec.structs.asdict(outcome),
-            id=child.id,
-            agent=agent.name,
-            agent_source=agent.source,
-            exit_code=0 if outcome.status == "completed" else 1,
-            aborted=outcome.status == "aborted",
-            requests=len(replies),
-            usage=sum((reply.usage for reply in replies), Usage()),
-            resolved_model=session.route.model if session else None,
-            resolved_model_is_fallback=bool(session and session.route.is_fallback),
-            changes=child.changes,
-            model_role=session.route.role if session else None,
-        )
-        if session:
-            session.transcript.append("result", result=child.result)
-        child.settled.set()
+        child.settle(outcome)
         self._on_change(child)

@@ -1,22 +1,20 @@
 """One spell of a child's work, from a fresh or a saved session to an outcome."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
-from deputy.children import prewalk
+from deputy import toolbox
+from deputy.children import budgets, prewalk
 from deputy.children.advisor import advising
-from deputy.children.assignment import Assignment
+from deputy.children.child import Child
 from deputy.children.handover import Handover
-from deputy.children.result import Outcome, Result
-from deputy.children.supervisor import Child
+from deputy.children.result import Outcome
+from deputy.children.saved import Charter, charter_in
 from deputy.config.settings import entries
 from deputy.messages import notice, user_message
 from deputy.routing import Route, route_child, route_companion
 from deputy.session import Session
-from deputy.tools.files import FILE_TOOLS
-from deputy.tools.shell import BASH
 from deputy.transcript import Transcript
 
 MAX_REMINDERS = 3
@@ -24,49 +22,49 @@ ROLE = "You work on one assignment for another agent, which reads only what you 
 REMINDER = "Nobody reads your text. Call `yield` with your result, or with the error you met."
 
 
-class Charter(msgspec.Struct, frozen=True):
-    """All that is decided when a child first starts. A revived child keeps it."""
-
-    assignment: Assignment
-    advisor: Route | None
-    prewalk: Route | None
-
-
 async def work(parent: Session, child: Child, cwd: Path) -> Outcome:
-    path = parent.transcript.folder / f"{child.id}.jsonl"
-    transcript = Transcript(path) if path.exists() else _begin(parent, child, path)
-    charter = _charter_in(transcript)
+    runtime = parent.runtime
+    if child.assignment.agent.command:
+        from deputy.children.external import work_outside
+
+        return await work_outside(parent, child, cwd)
+    transcript = child.transcript or _begin(parent, child)
+    charter = charter_in(transcript)
     session = child.session = _open(parent, child, charter, transcript)
     session.cwd = cwd
+    await runtime.extensions.fire("session_start", session)
+    async with advising(session, charter.advisor):
+        outcome = await _until_yield(session, child)
+        while child.assignment.interactive and outcome.status == "completed":
+            runtime.deliver(child.owner, notice("message", f"{child.id} says: {outcome.output}"))
+            async with runtime.supervisor.waiting(child.id):
+                await child.wait_for_mail()
+            if child.dismissed:
+                break
+            outcome = await _until_yield(session, child)
+    return outcome
+
+
+async def _until_yield(session: Session, child: Child) -> Outcome:
     handover = Handover(child.assignment)
     session.offer(handover.tool)
-    await parent.runtime.extensions.fire("session_start", session)
-    async with advising(session, charter.advisor):
-        await session.run()
-        for _ in range(MAX_REMINDERS):
-            if handover.outcome:
-                break
+    await session.run()
+    for _ in range(MAX_REMINDERS):
+        if handover.outcome:
+            break
+        if not await handover.wait_for_own_children(session):
             session.inbox.append(notice("yield-reminder", REMINDER))
-            await session.run()
+        await session.run()
     return handover.outcome or handover.without_final_yield(session.replies[-1].text)
 
 
-def saved_children(parent: Transcript) -> Iterator[Child]:
-    """The children that a resumed session had finished with."""
-    for path in sorted(parent.folder.glob("*.jsonl")):
-        transcript = Transcript(path)
-        if (last := transcript.branch()[-1])["type"] == "result":
-            child = Child(path.stem, _charter_in(transcript).assignment, background=False)
-            child.result = msgspec.convert(last["result"], Result)
-            child.settled.set()
-            yield child
+def start_transcript(parent: Session, child: Child, charter: Charter) -> Transcript:
+    child.transcript = Transcript(parent.runtime.main.transcript.folder / f"{child.id}.jsonl")
+    child.transcript.append("session_init", charter=charter)
+    return child.transcript
 
 
-def _charter_in(transcript: Transcript) -> Charter:
-    return msgspec.convert(transcript.branch("session_init")[0]["charter"], Charter)
-
-
-def _begin(parent: Session, child: Child, path: Path) -> Transcript:
+def _begin(parent: Session, child: Child) -> Transcript:
     config, assignment = parent.runtime.config, child.assignment
     agent, settings = assignment.agent, config.settings.task
     route = route_child(
@@ -83,8 +81,8 @@ def _begin(parent: Session, child: Child, path: Path) -> Transcript:
 
     advisor = companion(settings.agent_advisor.get(agent.name), agent.advisor, "@advisor")
     cheaper = companion(settings.agent_prewalk.get(agent.name), agent.prewalk, "@smol")
-    transcript = Transcript(path)
-    transcript.append("session_init", charter=Charter(assignment, advisor, cheaper))
+    tools = toolbox.names_for_child(parent, agent)
+    transcript = start_transcript(parent, child, Charter(assignment, tools, advisor, cheaper))
     transcript.append("model_change", model=route.model, reason="start", route=route)
     skills = [
         config.skills[name] for name in entries(agent.autoload_skills) if name in config.skills
@@ -99,10 +97,10 @@ def _open(parent: Session, child: Child, charter: Charter, transcript: Transcrip
     changes = transcript.branch("model_change")
     route = msgspec.convert(changes[-1]["route"], Route)
     prompt = "\n\n".join(filter(None, [ROLE, assignment.agent.prompt, assignment.context]))
-    session = Session(runtime, child.id, route, prompt, transcript)
+    session = Session(runtime, child.id, route, prompt, transcript, parent)
     session.inbox = child.inbox
-    tools = runtime.permitted(*FILE_TOOLS, BASH)
-    session.offer(*(tool for tool in tools if assignment.agent.may_use(tool.name)))
+    toolbox.equip_child(session, assignment.agent, charter.tools)
+    budgets.enforce(session)
     if charter.prewalk and not any(change["reason"] == "prewalk" for change in changes):
         prewalk.arm(session, charter.prewalk)
     return session

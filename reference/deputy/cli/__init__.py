@@ -30,6 +30,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--mode", choices=["text", "json", "rpc"], default="text", help="the form of the output")
     for flag, role in ROLE_FLAGS.items():
         add(f"--{flag}", metavar="SELECTOR", help=f"the {role} role")
+    add("--tools", metavar="A,B", help="the only tools, for children too")
     add("--profile", metavar="NAME", help="use ~/.deputy/profiles/NAME in place of ~/.deputy")
     add("--config", action="append", type=Path, default=[], metavar="FILE", help="more settings")
     add(

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from deputy.config import Sources
+from deputy.config.settings import entries
 from deputy.errors import DeputyError
 from deputy.modes import oneshot, rpc
 from deputy.policy import Policy
@@ -18,6 +19,8 @@ async def run(arguments: argparse.Namespace, sources: Sources) -> int:
     prompt = " ".join(arguments.words)
     mode = _mode(arguments, prompt)
     runtime = Runtime(sources, mode, resume=_latest_session(sources) if arguments.resume else None)
+    if arguments.tools is not None:
+        runtime.permits = lambda tool: tool.name in entries(arguments.tools)
     runtime.plugins.append(Policy(sources, runtime.config).register)
     if task := asyncio.current_task():
         for ending in (signal.SIGTERM, signal.SIGHUP):

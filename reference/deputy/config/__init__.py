@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from deputy.config.agents import Agent, Document, load_documents
+from deputy.config.agents import Agent, Document, load_documents, overridden
 from deputy.config.files import read_toml
 from deputy.config.migration import migrate
 from deputy.config.models import Listings, Model, Provider, load_providers, models_of
@@ -87,7 +87,7 @@ class Sources:
         return (self.project_dir if layer == "project" else self.user_dir) / "config.toml"
 
     def load(self, warn: Callable[[str], None]) -> Config:
-        migrate(self.user_dir)
+        migrate(self.user_dir, warn)
         settings = self._settings()
         named = (
             *(self.user_dir / Path(each).expanduser() for each in settings.packages),
@@ -99,10 +99,11 @@ class Sources:
             ("user", self.user_dir),
             *(("package", package) for package in packages),
         ]
+        agents = bundled_agents() | load_documents(Agent, AGENT_FILES, roots, warn)
         return Config(
             settings,
             load_providers(self.user_dir / "models.toml"),
-            bundled_agents() | load_documents(Agent, AGENT_FILES, roots, warn),
+            overridden(agents, settings.task.agent_overrides, warn),
             load_documents(Document, SKILL_FILES, roots, warn),
             packages,
         )

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
-from deputy.config.files import convert, read_frontmatter
-from deputy.config.settings import Selector, entries
+from deputy.config.files import Section, convert, read_frontmatter
+from deputy.config.settings import Effort, Selector, entries
 from deputy.errors import DeputyError
 
 
@@ -34,13 +34,25 @@ class Agent(Document, frozen=True):
     output: dict[str, Any] | None = None
     #: A list, or one comma list. None means every tool.
     tools: Selector | None = None
+    #: The agents that it may start, or "*".
+    spawns: Selector = ()
+    #: Makes it another program, which speaks the Agent Client Protocol.
+    command: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.name.lower() == "main":
+            raise ValueError(f"the name {self.name} is reserved")
+
+    def may_spawn(self, agent: str) -> bool:
+        declares_task = "task" in entries(self.tools or ())
+        return bool({"*", agent} & {*(entries(self.spawns) or ["*"] * declares_task)})
 
     def may_use(self, tool: str) -> bool:
         return self.tools is None or tool in entries(self.tools)
 
     @property
     def can_write(self) -> bool:
-        return self.tools is None or bool({*entries(self.tools)} - {"read"})
+        return self.tools is None or bool(self.command or {*entries(self.tools)} - {"read", "task"})
 
 
 D = TypeVar("D", bound=Document)
@@ -58,8 +70,32 @@ def load_documents(
             except DeputyError as error:
                 warn(f"skipped {error}")
             else:
-                documents.setdefault(document.name, document)
+                first = documents.setdefault(document.name, document)
+                if first is not document and Path(first.path).is_relative_to(root):
+                    warn(f"skipped {path}: the name {document.name} is taken by {first.path}")
     return documents
+
+
+class _Override(Section, frozen=True):
+    thinking_level: Literal["off", Effort] | None = None
+    tools: tuple[str, ...] | None = None
+
+
+def overridden(
+    agents: dict[str, Agent], overrides: dict[str, dict[str, Any]], warn: Callable[[str], None]
+) -> dict[str, Agent]:
+    for name, values in overrides.items():
+        origin = f"ignored task.agentOverrides.{name}"
+        try:
+            if name not in agents:
+                raise DeputyError(f"{origin}: there is no such agent")
+            given = msgspec.structs.asdict(convert(values, _Override, origin))
+        except DeputyError as error:
+            warn(str(error))
+        else:
+            changes = {key: value for key, value in given.items() if value is not None}
+            agents = agents | {name: msgspec.structs.replace(agents[name], **changes)}
+    return agents
 
 
 def _read(shape: type[D], path: Path, source: str) -> D:

@@ -1,5 +1,6 @@
 """Reading the files that users write. Every error names the file."""
 
+import json
 import re
 import tomllib
 from pathlib import Path
@@ -10,6 +11,8 @@ import msgspec
 from deputy.errors import DeputyError
 
 T = TypeVar("T")
+# People write "description: Use when: ...", which YAML takes for a second key.
+_PLAIN_DESCRIPTION = re.compile(r"""^description: +([^"'|>\s].*:(?: .*)?)$(?!\n\s)""", re.MULTILINE)
 FENCE = re.compile(r"^---[ \t]*$", re.MULTILINE)
 
 
@@ -41,10 +44,14 @@ def read_frontmatter(path: Path) -> tuple[dict[str, Any], str]:
     if before.strip() or len(parts) != 2:
         raise DeputyError(f"{path}: must start with a header between two '---' lines")
     try:
-        header = yaml.safe_load(parts[0])
+        header = yaml.safe_load(_PLAIN_DESCRIPTION.sub(_quoted, parts[0]))
     except (yaml.YAMLError, ValueError) as error:  # The latter for a date such as 2025-13-01.
         raise DeputyError(f"{path}: the header is not valid YAML: {error}") from error
     return convert(header, dict[str, Any], path), parts[1].strip()
+
+
+def _quoted(line: re.Match[str]) -> str:
+    return f"description: {json.dumps(line[1].strip(), ensure_ascii=False)}"
 
 
 def convert(data: object, shape: type[T], origin: object) -> T:

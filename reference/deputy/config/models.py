@@ -21,6 +21,13 @@ class Thinking(Section, frozen=True):
     efforts: tuple[Effort, ...] = ()
 
 
+class Cost(Section, frozen=True):
+    """For a million tokens."""
+
+    input: float = 0
+    output: float = 0
+
+
 class ModelEntry(Section, frozen=True):
     """None means that nobody has said."""
 
@@ -30,6 +37,7 @@ class ModelEntry(Section, frozen=True):
     max_tokens: int | None = None
     input: tuple[str, ...] | None = None
     supports_tools: bool | None = None
+    cost: Cost = field(default_factory=Cost)
     thinking: Thinking = field(default_factory=Thinking)
 
 

@@ -35,6 +35,12 @@ class TaskSettings(Section, frozen=True):
     max_concurrency: Positive = 32
     #: 0 means no limit.
     max_runtime_ms: Annotated[int, Meta(ge=0)] = 0
+    idle_stop_ms: Annotated[int, Meta(ge=0)] = 0
+    soft_request_budget: Annotated[int, Meta(ge=0)] = 200
+    max_cost: Annotated[float, Meta(ge=0)] = 0
+    max_recursion_depth: Annotated[int, Meta(ge=0)] = 2
+    #: By agent, `thinkingLevel` and `tools`. A mistake in one is a warning, so they are not typed.
+    agent_overrides: dict[str, dict[str, Any]] = field(default_factory=dict)
     disabled_agents: tuple[str, ...] = ()
     agent_model_overrides: dict[str, Selector] = field(default_factory=dict)
     agent_service_tier_overrides: dict[str, ChildTier] = field(default_factory=dict)
@@ -64,7 +70,11 @@ class SkillSettings(Section, frozen=True):
 
 
 class ToolSettings(Section, frozen=True):
-    approval: dict[str, Literal["allow", "deny"]] = field(default_factory=dict)
+    approval: dict[str, Literal["allow", "prompt", "deny"]] = field(default_factory=dict)
+
+
+class MessageSettings(Section, frozen=True):
+    timeout_ms: Positive = 120_000
 
 
 class RoleTag(Section, frozen=True):
@@ -95,6 +105,7 @@ class Settings(Section, frozen=True):
     retry: RetrySettings = field(default_factory=RetrySettings)
     tier: TierSettings = field(default_factory=TierSettings)
     skills: SkillSettings = field(default_factory=SkillSettings)
+    irc: MessageSettings = field(default_factory=MessageSettings)
     tools: ToolSettings = field(default_factory=ToolSettings)
     workflow: WorkflowSettings = field(default_factory=WorkflowSettings)
     #: What a migration found and could not place. Nothing reads it.
@@ -103,7 +114,10 @@ class Settings(Section, frozen=True):
 
 def no_wider_than(before: Settings, edited: Settings) -> Settings:
     """Edited settings, with the restrictions that held before. Any agent may have made the edit."""
-    denied = {tool: word for tool, word in before.tools.approval.items() if word == "deny"}
+    now = edited.tools.approval
+    denied = {
+        t: w for t, w in before.tools.approval.items() if w != "allow" and now.get(t) != "deny"
+    }
     apply = before.task.isolation.apply and edited.task.isolation.apply
     task = replace(
         edited.task,

@@ -117,6 +117,9 @@ def _query(runtime: Runtime, kind: str) -> object:
                 "sessionFile": str(main.transcript.path),
                 "messageCount": len(main.messages),
             }
+        case "get_session_stats":
+            usage = main.usage
+            return {"tokens": {"input": usage.input, "output": usage.output}, "cost": usage.cost}
         case "get_subagents":
             return {"subagents": [child.describe() for child in runtime.supervisor.unsettled]}
         case "get_available_commands":

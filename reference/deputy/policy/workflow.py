@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from deputy.children.assignment import Item
+from deputy.children.child import Child
 from deputy.children.result import Result
-from deputy.children.supervisor import Child
 from deputy.config.settings import WorkflowSettings
 from deputy.errors import DeputyError
 from deputy.extensions import Event, Extensions
@@ -53,7 +53,12 @@ class Workflow:
         objection = _objection(child.result)
         self._journal.move(work_id, "rejected" if objection else "valid", reason=objection)
         captured = child.changes and child.changes.state == "captured" and not objection
-        if captured and self._rules.auto_integrate and work_id not in self._repairs:
+        if (
+            captured
+            and child.owner == session.name
+            and self._rules.auto_integrate
+            and work_id not in self._repairs
+        ):
             # Never here and now: the runtime waits for this handler, and landing needs the runtime.
             session.runtime.start_chore(self._land(session, child))
 
@@ -87,7 +92,7 @@ class Workflow:
         patch = changes.patches.get(ROOT, ", ".join(changes.patches.values()))
         task = REPAIR.format(task=original.task, patch=patch, base=changes.base, problem=problem)
         item = Item(task, f"{first.id[:40]}-fix", original.agent.name, original.schema)
-        (assignment,) = await runtime.admit([item], original.context)
+        (assignment,) = await runtime.admit(session, [item], original.context)
         child = runtime.supervisor.start(assignment, background=False)
         self._repairs.add(_work_id(session, child))
         await runtime.supervisor.see_through([child])

@@ -10,8 +10,8 @@ import msgspec
 
 from deputy import processes
 from deputy.children.assignment import Assignment, Item
+from deputy.children.child import Child
 from deputy.children.result import Result
-from deputy.children.supervisor import Child
 from deputy.errors import DeputyError
 from deputy.messages import user_message
 from deputy.output import json_line
@@ -38,7 +38,7 @@ class _Cell:
     def __init__(self, session: Session, code: str) -> None:
         self.children: dict[str, Child] = {}
         self._runtime, self._supervisor = session.runtime, session.runtime.supervisor
-        self._code = code
+        self._session, self._code = session, code
 
     async def serve(self, kernel: processes.Process) -> None:
         assert kernel.stdin and kernel.stdout
@@ -53,15 +53,17 @@ class _Cell:
         if request.op == "code":
             return self._code
         if request.op == "wait":
-            await self.children[request.id].settled.wait()
+            async with self._supervisor.waiting(self._session.name):
+                await self.children[request.id].settled.wait()
             return self.children[request.id].result
-        assignments = await self._runtime.admit(request.items, "")
+        assignments = await self._runtime.admit(self._session, request.items, "")
         if request.op == "agent":
             return self._start(assignments[0]).id
-        return await self._pool(assignments)
+        async with self._supervisor.waiting(self._session.name):
+            return await self._pool(assignments)
 
     def _start(self, assignment: Assignment) -> Child:
-        child = self._supervisor.start(assignment, background=False)
+        child = self._supervisor.start(assignment, False, self._session.name)
         return self.children.setdefault(child.id, child)
 
     async def _pool(self, assignments: list[Assignment]) -> list[Result | None]:
@@ -91,7 +93,9 @@ async def _eval(session: Session, call: Eval) -> Output:
     kernel = [sys.executable, "-P", "-u", str(Path(__file__).with_name("kernel.py"))]
     try:
         ran = await processes.run(kernel, session.cwd, None, cell.serve)
-        await supervisor.wait_for(list(cell.children.values()))
+        if unsettled := [child for child in cell.children.values() if not child.result]:
+            async with supervisor.waiting(session.name):
+                await supervisor.wait_for(unsettled)
     finally:
         await supervisor.stop(list(cell.children.values()))
     return output_of(ran)

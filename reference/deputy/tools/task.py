@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from deputy.children.assignment import Item
-from deputy.children.supervisor import Child
+from deputy.children.child import Child
 from deputy.config.agents import Agent
 from deputy.config.files import convert
 from deputy.config.settings import TaskSettings
@@ -26,8 +26,9 @@ def task_tool(settings: TaskSettings, agents: Mapping[str, Agent]) -> Tool:
 
     async def run(session: Session, arguments: Any) -> Output:
         call = convert(arguments, dict[str, Any], "Bad arguments for task")
+        items = _items(session, call, settings, hidden)
         return await _delegate(
-            session, _items(call, settings, hidden), str(call.get("context", ""))
+            session, items, str(call.get("context", "")), bool(call.get("group"))
         )
 
     return Tool("task", DESCRIPTION + listed, _parameters(settings, hidden), run)
@@ -35,6 +36,8 @@ def task_tool(settings: TaskSettings, agents: Mapping[str, Agent]) -> Tool:
 
 def _parameters(settings: TaskSettings, hidden: tuple[str, ...]) -> dict[str, Any]:
     item = schema_of(Item, without=hidden)
+    item["properties"]["taskFile"] = {"type": "string", "description": "In place of `task`."}
+    item["required"] = []
     if not settings.isolation.enabled:
         # Not offered, but not dropped either: admission refuses it.
         del item["properties"]["isolated"]
@@ -43,26 +46,46 @@ def _parameters(settings: TaskSettings, hidden: tuple[str, ...]) -> dict[str, An
     properties = {
         "context": {"type": "string", "description": "What every child of this call must know."},
         "tasks": {"type": "array", "items": item},
+        "group": {"type": "boolean", "description": "Report background results all at once."},
     }
     return {"type": "object", "properties": properties, "required": ["context", "tasks"]}
 
 
-def _items(call: dict[str, Any], settings: TaskSettings, hidden: tuple[str, ...]) -> list[Item]:
+def _items(
+    session: Session, call: dict[str, Any], settings: TaskSettings, hidden: tuple[str, ...]
+) -> list[Item]:
     if "tasks" in call and not settings.batch:
         raise DeputyError("task.batch is off: give one `task`, not `tasks`.")
     listed = convert(call.get("tasks", [call]), list[dict[str, Any]], "Bad `tasks`")
     if not listed:
         raise DeputyError("`tasks` is empty.")
     offered = [{key: each[key] for key in each if key not in hidden} for each in listed]
-    return convert(offered, list[Item], "Bad arguments for task")
+    for each in offered:
+        if "taskFile" in each:
+            each["task"] = (session.cwd / str(each["taskFile"])).read_bytes().decode()
+    items = convert(offered, list[Item], "Bad arguments for task")
+    names = [item.name.lower() for item in items if item.name]
+    if len(set(names)) < len(names):
+        raise DeputyError("Duplicate task name: the items of one call need different names.")
+    return items
 
 
-async def _delegate(session: Session, items: list[Item], context: str) -> Output:
+async def _delegate(session: Session, items: list[Item], context: str, group: bool) -> Output:
     runtime, supervisor = session.runtime, session.runtime.supervisor
-    assignments = await runtime.admit(items, context)
+    assignments = await runtime.admit(session, items, context)
     detach = runtime.config.settings.background.enabled
-    children = [supervisor.start(each, detach and not each.agent.blocking) for each in assignments]
-    await supervisor.see_through([child for child in children if not child.background])
+    children = [
+        supervisor.start(
+            each, each.interactive or (detach and not each.agent.blocking), session.name
+        )
+        for each in assignments
+    ]
+    together = [child for child in children if group and child.background and not child.result]
+    for child in together:
+        child.group = together
+    if blocking := [child for child in children if not child.background]:
+        async with supervisor.waiting(session.name):
+            await supervisor.see_through(blocking)
     return _answer(children)
 
 

@@ -23,7 +23,7 @@ class Spawn(Struct):
 async def _spawn(session: Session, call: Spawn) -> Output:
     runtime = session.runtime
     item = Item(call.prompt, call.name, WORKERS[call.cli])
-    (assignment,) = await runtime.admit([item], "", bundled_agents())
+    (assignment,) = await runtime.admit(session, [item], "", bundled_agents())
     child = runtime.supervisor.start(replace(assignment, use_tier_override=False), background=True)
     return Output(f"{child.id} is in the background. You will be sent its result.")
 
