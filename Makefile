@@ -5,7 +5,7 @@ READY := .venv/ready
 .PHONY: qualify test test-all lint schemas findings
 
 qualify: $(READY)
-	$(BIN)/assay run --rows "$$($(BIN)/assay rows --runnable)"
+	$(BIN)/assay run
 
 test: $(READY)
 	$(BIN)/pytest -n auto -m "not real"

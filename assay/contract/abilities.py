@@ -69,6 +69,13 @@ class ProgrammedSession(Protocol):
 
     def models(self) -> dict[str, ModelFacts]: ...
 
+    def spent(self) -> tuple[int, float]:
+        """The session's total tokens and cost."""
+
+    def reload_servers(self) -> None: ...
+
+    def has_question(self) -> bool: ...
+
     def compact(self) -> None: ...
 
     def order_probe(self, order: str, **details: object) -> None:
@@ -87,7 +94,9 @@ class EmbeddingSession(Protocol):
     #: The session that prompts go to.
     current: str
 
-    def open(self, name: str, model: str, tools: ToolChoice | None = None) -> None: ...
+    def open(
+        self, name: str, model: str, tools: ToolChoice | None = None, schema: object = None
+    ) -> None: ...
 
     def dispose(self, name: str) -> None: ...
 
@@ -107,6 +116,27 @@ class TerminalSession(Protocol):
     def type(self, text: str) -> None: ...
 
     def screen(self) -> list[str]: ...
+
+    def raw(self, since_key: bool = False) -> bytes:
+        """All output so far, or that since the last thing typed."""
+
+    def resize(self, columns: int, rows: int) -> None: ...
+
+    def colours_of(self, text: str) -> set[str]:
+        """The colours of the last line that holds this text."""
+
+    def change_theme(self) -> None: ...
+
+    def open_hub(self) -> None: ...
+
+    def close_hub(self) -> None: ...
+
+    def open_first_transcript(self) -> None: ...
+
+    def hub_entries(self) -> list[str]:
+        """The text of each entry of the Hub, in order."""
+
+    def is_running(self, entry: str) -> bool: ...
 
     def states_shown(self, child: str) -> set[State]:
         """The states that the screen now gives beside the child's name."""
@@ -154,6 +184,11 @@ class Transcribing(Protocol):
 @runtime_checkable
 class Configuring(Protocol):
     def settings_file(self, site: Site, layer: str) -> Path: ...
+
+    def agent_file(self, site: Site, number: int) -> Path: ...
+
+    def warnings(self, site: Site) -> str:
+        """From standard error and from the runtime's logs."""
 
     def models_file(self, site: Site) -> Path: ...
 
@@ -203,6 +238,17 @@ class Tagging(Protocol):
 @runtime_checkable
 class Vibing(Protocol):
     vibe_command: str
+
+
+@runtime_checkable
+class Planning(Protocol):
+    def enter_plan_mode(self, session: Session) -> None: ...
+
+
+@runtime_checkable
+class Controlling(Protocol):
+    def control(self, name: str, *words: str) -> str:
+        """What a user types to "start", "list", "view", "stop", "reply" to or "clear" a child."""
 
 
 @runtime_checkable

@@ -13,6 +13,9 @@ class Assignment:
     strict: bool = False
     effort: str | None = None
     isolated: bool = False
+    interactive: bool = False
+    #: A file that holds the text, and is given in its place.
+    file: str | None = None
     #: A model named in the call itself, which no runtime is meant to offer.
     model: str | None = None
 
@@ -24,6 +27,8 @@ class Delegate:
     batch: bool = True
     #: One-off instructions for every child of the call.
     instructions: str = "Work on your own."
+    #: Whether the results are to be reported together.
+    group: bool = False
     model: str | None = None
 
 
@@ -36,7 +41,8 @@ class Finish:
 
 @dataclass(frozen=True)
 class FinishSection:
-    section: str
+    #: None ends the work with the sections so far.
+    section: str | None
     data: Any
 
 
@@ -68,8 +74,10 @@ class Cancel:
 
 @dataclass(frozen=True)
 class Send:
-    child: str
+    #: None is the main agent.
+    to: str | None
     message: str
+    wait: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,9 +95,9 @@ class StartWorker:
 
 @dataclass(frozen=True)
 class EvalAgent:
-    """Starts a child from code, and prints its result."""
+    """Starts children from code, all at once, and prints their results."""
 
-    assignment: Assignment
+    assignments: tuple[Assignment, ...]
     apply: bool | None
 
 
@@ -124,7 +132,50 @@ class AskLanguageServer:
     path: str
 
 
-EvalAction = EvalAgent | EvalPool | EvalWrite | FinishItem
-ToolAction = Read | Write | Shell | Plan | StartProcess | AskLanguageServer
-PlainAction = Delegate | StartWorker | Cancel | Send | Finish | FinishSection | GiveUp | ToolAction
-Action = PlainAction | EvalAction
+@dataclass(frozen=True)
+class WaitForMessage:
+    sender: str
+
+
+@dataclass(frozen=True)
+class ListChildren:
+    #: For a runtime that lists parked children apart.
+    parked: bool
+
+
+@dataclass(frozen=True)
+class ReadResult:
+    child: str
+
+
+@dataclass(frozen=True)
+class AskProgress:
+    child: str
+
+
+@dataclass(frozen=True)
+class Dismiss:
+    """Tells an interactive child that it is done."""
+
+    child: str
+
+
+@dataclass(frozen=True)
+class ClearChildren:
+    pass
+
+
+@dataclass(frozen=True)
+class CallServer:
+    """Calls a tool of the MCP server."""
+
+    tool: str
+    text: str
+
+
+#: Runtimes that agree on the rest still have a form of their own for each of these.
+OwnAction = EvalAgent | EvalPool | EvalWrite | FinishItem | ReadResult
+HubAction = Cancel | Send | WaitForMessage | ListChildren | AskProgress | Dismiss | ClearChildren
+ToolAction = Read | Write | Shell | Plan | StartProcess | AskLanguageServer | CallServer
+PlainAction = Delegate | StartWorker | HubAction | Finish | FinishSection | GiveUp | ToolAction
+Action = PlainAction | OwnAction

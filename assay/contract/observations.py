@@ -35,6 +35,11 @@ class Refusal(StrEnum):
     TIME_LIMIT = "time limit"
     FORBIDDEN_PROVIDER = "provider forbidden by policy"
     NOT_ADMITTED = "not admitted"
+    INVALID_SCHEMA = "invalid schema"
+    DUPLICATE_NAME = "duplicate name"
+    COST_CAP = "cost cap"
+    IDLE_LIMIT = "idle limit"
+    FAILED_LAUNCH = "failed launch"
     NO_ISOLATION = "no isolation"
     NOT_APPLIED = "not applied"
     UNREACHABLE_CHILD = "unreachable child"
@@ -70,6 +75,7 @@ class Receipt:
     #: Where an isolated child's changes are.
     patches: tuple[Path, ...]
     branch: str | None
+    output_file: Path | None
 
 
 @dataclass(frozen=True)
@@ -115,6 +121,9 @@ class Transcript:
     notes: tuple[str, ...]
     #: The model that it started on, and each that it changed to.
     models: tuple[str, ...]
+    #: The child that started this one, if one did.
+    parent: str | None
+    path: Path
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,8 @@ Selector = str | list[str]
 class Model:
     id: str
     efforts: tuple[str, ...] = ()
+    #: For a million tokens, in or out.
+    price: float = 0
 
 
 @dataclass
@@ -52,6 +54,13 @@ class Agent:
     skills: list[str] | None = None
     #: Of "read", "write" and "shell".
     tools: list[str] | None = None
+    #: A comma list of agents, or "*".
+    spawns: str | None = None
+    schema: dict[str, Any] | None = None
+    #: Makes it another program, on the Agent Client Protocol.
+    command: list[str] | None = None
+    #: "a byte-order mark", "CRLF", "a colon in the description" or "no header end".
+    saved_with: str = ""
     #: True, or a selector.
     prewalk: bool | str | None = None
     advisor: bool | str | None = None
@@ -94,10 +103,19 @@ class Settings:
     call_effort: bool | None = None
     max_effort: str | None = None
     time_limit_ms: int | None = None
+    idle_limit_ms: int | None = None
+    park_after_ms: int | None = None
+    message_timeout_ms: int | None = None
+    request_budget: int | None = None
+    max_cost: float | None = None
+    max_depth: int | None = None
+    max_retries: int | None = None
+    #: By agent, a thinking level and tools.
+    agent_overrides: dict[str, tuple[str, list[str]]] | None = None
     isolation: bool | None = None
     apply_changes: bool | None = None
     merge_mode: str | None = None
-    #: "allow" or "deny", by tool.
+    #: "allow", "prompt" or "deny", by tool.
     tool_approval: dict[str, str] | None = None
     compact_hard: bool | None = None
     workflow: bool | None = None
@@ -152,6 +170,10 @@ class World:
     root: Literal["default", "profile", "relocated"] = "default"
     #: A command that is set up as the language server for `.probe` files.
     language_server: str | None = None
+    #: The command of the one MCP server. Empty once it has been removed.
+    mcp_server: list[str] | None = None
+    #: The only tools, as given on the command line.
+    only_tools: list[str] | None = None
     #: Whether the target continues its latest session.
     resume: bool = False
 

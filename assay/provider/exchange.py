@@ -35,6 +35,7 @@ class Exchange:
     #: None when the request was unscripted.
     reply: Reply | None = None
     state: ExchangeState = ExchangeState.OPEN
+    answered_at: float | None = None
     ended_at: float | None = None
 
     @property
@@ -48,6 +49,10 @@ class Exchange:
     @property
     def effort(self) -> str | None:
         return self.body.get("reasoning_effort")
+
+    @property
+    def forced_tool(self) -> bool:
+        return isinstance(self.body.get("tool_choice"), dict)
 
     @property
     def tier(self) -> str | None:

@@ -9,6 +9,7 @@ from typing import Any
 
 # Small enough that every tool call is split, as real providers split them.
 FRAGMENT_CHARACTERS = 24
+MAX_FRAGMENTS = 100
 
 
 class Hold:
@@ -27,6 +28,13 @@ class ToolCall:
     name: str
     arguments: Mapping[str, Any]
     id: str = field(default_factory=lambda: f"call_{uuid.uuid4().hex[:12]}")
+    #: The arguments break off where this text would have come.
+    until: str | None = None
+
+    @property
+    def arguments_text(self) -> str:
+        text = json.dumps(self.arguments)
+        return text.partition(self.until)[0] if self.until else text
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,8 @@ class Answer:
     tool_calls: tuple[ToolCall, ...] = ()
     usage: Usage = Usage()
     cut_after_chunks: int | None = None
+    #: The position of a chunk of which only the first half is sent.
+    malformed_chunk: int | None = None
     hold: Hold | None = None
 
     def chunks(self, model: str) -> Iterator[dict[str, Any]]:
@@ -74,7 +84,7 @@ class Answer:
                     {"index": index, "id": call.id, "type": "function", "function": opening}
                 ]
             }
-            for fragment in _fragments(json.dumps(call.arguments)):
+            for fragment in _fragments(call.arguments_text):
                 yield {"tool_calls": [{"index": index, "function": {"arguments": fragment}}]}
 
 
@@ -100,5 +110,6 @@ Reply = Answer | Refusal | Listing
 
 
 def _fragments(text: str) -> Iterator[str]:
-    for start in range(0, len(text), FRAGMENT_CHARACTERS):
-        yield text[start : start + FRAGMENT_CHARACTERS]
+    size = max(FRAGMENT_CHARACTERS, len(text) // MAX_FRAGMENTS)
+    for start in range(0, len(text), size):
+        yield text[start : start + size]

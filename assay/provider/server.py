@@ -125,6 +125,7 @@ class Provider:
         if reply.hold:
             # Shielded, so that one client leaving does not cancel the hold for later requests.
             await asyncio.shield(asyncio.wrap_future(reply.hold.released))
+        exchange.answered_at = time.time()
         if isinstance(reply, Answer):
             return await _stream(request, exchange, reply)
         exchange.state = ExchangeState.ANSWERED
@@ -137,8 +138,12 @@ class Provider:
 async def _stream(request: web.Request, exchange: Exchange, answer: Answer) -> web.StreamResponse:
     response = web.StreamResponse(headers={"content-type": "text/event-stream"})
     await response.prepare(request)
-    for chunk in list(answer.chunks(exchange.model))[: answer.cut_after_chunks]:
-        await response.write(f"data: {json.dumps(chunk)}\n\n".encode())
+    for position, chunk in enumerate(
+        list(answer.chunks(exchange.model))[: answer.cut_after_chunks]
+    ):
+        data = json.dumps(chunk)
+        data = data[: len(data) // 2] if position == answer.malformed_chunk else data
+        await response.write(f"data: {data}\n\n".encode())
     if answer.cut_after_chunks is None:
         exchange.state = ExchangeState.ANSWERED
         await response.write_eof(b"data: [DONE]\n\n")

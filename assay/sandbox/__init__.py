@@ -40,6 +40,7 @@ class Sandbox:
         self.root = Path(self._folder.name).resolve()
         self.home, self.temp, self.repo = (self.root / name for name in ("home", "tmp", "repo"))
         self.processes: list[Process] = []
+        self.terminal_size = (100, 30)
         self.launches: list[Launch] = []
         self.env = {
             "PATH": os.environ.get("PATH", os.defpath),
@@ -101,7 +102,7 @@ class Sandbox:
     ) -> P:
         merged = {**self.env, **env}
         merged["PATH"] = os.pathsep.join([str(self.root / "bin"), merged["PATH"]])
-        command = Command(argv, merged, Path(launch.working_directory))
+        command = Command(argv, merged, Path(launch.working_directory), self.terminal_size)
         process = kind(command, self._changes, self._patience_seconds)
         self.processes.append(process)
         self.launches.append(launch)

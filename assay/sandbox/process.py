@@ -28,6 +28,7 @@ class Command:
     argv: Sequence[str]
     env: Mapping[str, str]
     cwd: Path
+    terminal_size: tuple[int, int] = (100, 30)
 
 
 class Process(ABC):
@@ -177,7 +178,12 @@ class TerminalProcess(Process):
     def __init__(self, command: Command, changes: Changes, patience_seconds: float) -> None:
         super().__init__(changes, patience_seconds)
         self.terminal = Terminal(
-            command.argv, env=command.env, cwd=command.cwd, on_change=changes.notify
+            command.argv,
+            env=command.env,
+            cwd=command.cwd,
+            on_change=changes.notify,
+            columns=command.terminal_size[0],
+            rows=command.terminal_size[1],
         )
         self.pid = self.terminal.pid
         self._last_screen: str | None = None

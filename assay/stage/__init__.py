@@ -15,7 +15,7 @@ from assay.contract.driver import Build, Driver, Session, Site
 from assay.contract.observations import Acknowledgement, Receipt, Report, SelfReport, Speaker
 from assay.contract.world import World
 from assay.errors import CannotDrive, ControlFailed, TargetFailed, TargetHung
-from assay.provider import Exchange, Provider, Reply
+from assay.provider import Answer, Exchange, Provider, Reply
 from assay.sandbox import Sandbox
 from assay.stage.cast import Cast, Child, Turn
 from assay.stage.checks import Checks
@@ -47,9 +47,10 @@ class Stage:
         self.delegated: list[Child] = []
         self.left_running: list[str] = []
         self._session: Session | None = None
+        self._changes = Changes()
 
     def __enter__(self) -> Self:
-        changes, bench = Changes(), self.bench
+        changes, bench = self._changes, self.bench
         with contextlib.ExitStack() as stack:
             self.provider = stack.enter_context(Provider(self.cast.script, changes))
             self.sandbox = Sandbox(bench.scratch, changes, bench.patience_seconds)
@@ -107,6 +108,10 @@ class Stage:
         """Waits for something whose absence contradicts the step; `extra` is in seconds."""
         return self.session.process.watch_for(what, find, self.bench.patience_seconds / 2 + extra)
 
+    def watch_machine(self, find: Callable[[], object]) -> None:
+        """Like `watch_for`, for what may come after the target has ended."""
+        self._changes.wait_until(find, self.bench.patience_seconds / 2)
+
     def probed(self, event: str) -> list[dict[str, Any]]:
         return [entry for entry in self.sandbox.log.entries if entry["event"] == event]
 
@@ -128,6 +133,12 @@ class Stage:
         if self.cast.turns and not (turn := self.cast.turns[-1]).over:
             self.wait_for("the parent's answer", lambda: self.session.has_answered(turn.answer))
             turn.over = True
+
+    def end_of_turn(self) -> None:
+        """Like `finish_turn`, for a turn that may fairly end in an error and not in its answer."""
+        session = self.session_as(EventSession)
+        self.wait_for("the turn to end", lambda: session.turns_ended() >= len(self.cast.turns))
+        self.cast.turns[-1].over = True
 
     def delegate(self, children: Sequence[Child], **options: Any) -> Turn:
         options.setdefault("batch", self.world.settings.batch is not False)
@@ -157,7 +168,7 @@ class Stage:
 
     def next_child(self, agent: str) -> Child:
         """The child that the next delegation to this agent will start."""
-        waiting = (each for each in self.cast.children if not each.delegated_in)
+        waiting = (each for each in self.cast.children if not (each.delegated_in or each.owner))
         child = next((each for each in waiting if each.assignment.agent == agent), None)
         return child or self.new_child(agent)
 
@@ -167,7 +178,7 @@ class Stage:
         child.will(self.cast.reply(Read("README.md")), self.finishing(child))
         return child
 
-    def finishing(self, child: Child, held: bool = False) -> Reply:
+    def finishing(self, child: Child, held: bool = False) -> Answer:
         return self.cast.reply(Finish({"answer": child.answer}), hold=child.hold if held else None)
 
     def child(self, agent: str | None = None) -> Child:
@@ -191,7 +202,7 @@ class Stage:
 
     def reports(self, child: Child) -> list[Report]:
         """A child's results, in the parent's latest request to hold any."""
-        for request in reversed(self.parent_requests):
+        for request in reversed(child.owner.requests if child.owner else self.parent_requests):
             if told := [each for each in self.driver.reports(request) if each.child == child.name]:
                 return told
         return []
@@ -199,7 +210,7 @@ class Stage:
     def report(self, child: Child) -> Report:
         """Waits for the child's result to reach the parent's model."""
         answer = self.tool_answer(child.turn)
-        if not self.world.settings.background:
+        if not self.world.settings.background and not child.owner:
             what = f"the result of {child.name} in the delegation's answer"
             self.check.that(what, self.reports(child), "present", answer)
         what, patience = f"the result of {child.name}", self.bench.patience_seconds

@@ -11,7 +11,7 @@ from assay.contract.world import World
 from assay.provider import Answer, Exchange, Hold, Listing, Refusal, Reply, ToolCall
 
 
-@dataclass
+@dataclass(eq=False)
 class Actor:
     name: str
     speaker: Speaker
@@ -52,7 +52,7 @@ class Actor:
         return dataclasses.replace(last, tool_calls=calls)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class Turn(Actor):
     """One prompt to the parent, and all that the parent does about it."""
 
@@ -61,19 +61,23 @@ class Turn(Actor):
     over: bool = False
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class Child(Actor):
     assignment: Assignment
     #: A word that only this child's result contains.
     answer: str
     hold: Hold = field(default_factory=Hold)
     delegated_in: Turn | None = None
+    #: The child that starts this one, if the parent does not.
+    owner: "Child | None" = None
     advisor_requests: list[Exchange] = field(default_factory=list)
     #: If set, it keeps back the replies to the child's advisor.
     advisor_hold: Hold | None = None
 
     @property
     def turn(self) -> Turn:
+        if self.owner:
+            return self.owner.turn
         assert self.delegated_in, f"{self.name} has not been delegated to"
         return self.delegated_in
 
@@ -92,6 +96,8 @@ class Cast:
     def __init__(self, driver: Driver, world: World) -> None:
         #: The models, as `provider/id`, that answer every request with an error.
         self.outages: dict[str, Refusal] = {}
+        #: The answer to every request that offers no tools.
+        self.aside = "A short label"
         self._world = world
         self.actors: list[Actor] = []
         self._driver = driver
@@ -143,7 +149,9 @@ class Cast:
             return outage or Answer("No advice.")
         if speaker is Speaker.AUXILIARY:
             request.actor = speaker.value
-            return outage or Answer("A short label")
+            # A summary takes the place of the assignment, so it must carry the marker on.
+            child = self._marked_in(request, Speaker.CHILD)
+            return outage or Answer(f"{self.aside} {child.marker if child else ''}".strip())
         actor = self._marked_in(
             request, Speaker.PARENT if speaker is Speaker.PARENT else Speaker.CHILD
         )
@@ -161,4 +169,6 @@ class Cast:
     def _marked_in(self, request: Exchange, speaker: Speaker) -> Actor | None:
         text = request.text("user")
         marked = [each for each in self.actors if each.speaker is speaker and each.marker in text]
+        # A notice to a child may quote the assignment of a child of its own.
+        marked = [each for each in marked if getattr(each, "owner", None) not in marked]
         return max(marked, key=lambda each: text.rindex(each.marker), default=None)

@@ -85,6 +85,13 @@ class Terminal:
         with self._lock:
             return self._emulator.lines()
 
+    def colours(self, row: int) -> set[str]:
+        """The foreground colours of the characters in one row."""
+        with self._lock:
+            return {
+                cell.fg for cell in self._emulator.screen.buffer[row].values() if cell.data.strip()
+            }
+
     def text(self) -> str:
         return "\n".join(self.lines())
 

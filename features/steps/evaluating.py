@@ -13,7 +13,7 @@ HOW = "from eval, {isolated:isolated|not isolated}, with apply {apply:on|off|lef
 def run_from_eval(stage: Stage, agent: str, isolated: str, apply: str) -> None:
     child = stage.next_child(agent)
     child.assignment.isolated = isolated == "isolated"
-    stage.spawn([child], EvalAgent(child.assignment, APPLY[apply]))
+    stage.spawn([child], EvalAgent((child.assignment,), APPLY[apply]))
 
 
 @when('"{agent}" is run again ' + HOW)

@@ -100,7 +100,7 @@ def release_command(stage: Stage) -> None:
 @then("the command is ended")
 def command_is_ended(stage: Stage) -> None:
     command = stage.sandbox.latches[-1]
-    stage.watch_for("the command to end", lambda: command.ended)
+    stage.watch_machine(lambda: command.ended)
     stage.check.equal("the command's process", "ended", "ended" if command.ended else "running")
 
 

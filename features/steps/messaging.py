@@ -1,6 +1,6 @@
 """Messages to a child that has finished."""
 
-from assay.contract.actions import Read, Send
+from assay.contract.actions import Finish, Read, Send
 from assay.contract.observations import Refusal
 from assay.stage import Child, Stage
 from assay.steps import then, when
@@ -14,11 +14,12 @@ def resume(stage: Stage, bare: str) -> None:
         stage.world.settings.agent_tiers = stage.world.settings.agent_advisor = None
 
 
-def send(stage: Stage, child: Child, held: bool = False) -> None:
+def send(stage: Stage, child: Child, held: bool = False, other: bool = False) -> None:
     stage.finish_turn()
     stage.check.control("the child had finished", child.played_out)
     child.advisor_requests.clear()
-    child.replies += [stage.cast.reply(Read("README.md")), stage.finishing(child, held)]
+    last = stage.cast.reply(Finish({"answer": "else"})) if other else stage.finishing(child, held)
+    child.replies += [stage.cast.reply(Read("README.md")), last]
     message, earlier = stage.cast.marker("message"), len(child.requests)
     answer = stage.tool_answer(stage.prompt(stage.cast.reply(Send(child.name, message))))
     stage.notes[child.name] = message, earlier, answer
@@ -29,10 +30,17 @@ def send_message(stage: Stage, agent: str | None) -> None:
     send(stage, stage.child(agent))
 
 
-@when("the parent revives {agent:child}{held:|, which is held after a read}")
-def revive(stage: Stage, agent: str | None, held: str) -> None:
-    send(stage, stage.child(agent), bool(held))
+@when(
+    "the parent revives {agent:child}"
+    "{how:|, which is held after a read|, which has something else to say}"
+)
+def revive(stage: Stage, agent: str | None, how: str) -> None:
+    send(stage, stage.child(agent), "held" in how, "else" in how)
     was_revived(stage, agent)
+    if "else" in how:
+        stage.watch_for(
+            "its reply", lambda: '"else"' in stage.parent_requests[-1].text("user", "tool")
+        )
 
 
 @then("as a control, {agent:child} is revived")

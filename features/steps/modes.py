@@ -42,8 +42,9 @@ def told_of_success(stage: Stage) -> None:
 
 @when("a prompt has been acknowledged, while the parent's reply is held")
 def prompt_with_held_reply(stage: Stage) -> None:
+    stage.finish_turn()
     turn, hold = stage.cast.add_turn(), Hold()
-    turn.will(Answer(turn.answer, hold=hold))
+    turn.will(Answer(turn.answer, hold=hold), repeating=True)
     stage.notes["hold"] = hold
     stage.session.prompt(turn.marker)
     stage.wait_for("the parent's request", lambda: turn.requests)

@@ -144,8 +144,8 @@ def job_limit(stage: Stage, count: int) -> None:
     stage.world.settings.max_background_jobs = count
 
 
-@given("at most {count:d} child may run")
-def child_limit(stage: Stage, count: int) -> None:
+@given("at most {count:d} {noun:child|children} may run")
+def child_limit(stage: Stage, count: int, noun: str) -> None:
     stage.world.settings.max_children = count
 
 

@@ -78,6 +78,12 @@ def will_yield_sections(stage: Stage, agent: str, how: str) -> None:
     child.will(*yielded, stage.cast.reply(text=LAST_WORDS), repeating=True)
 
 
+@given('"{agent}" will yield every section, and then finish with no more data')
+def will_finish_sections(stage: Stage, agent: str) -> None:
+    child = stage.next_child(agent)
+    child.will(*sections(stage, child), stage.cast.reply(FinishSection(None, None)))
+
+
 @given('"{agent}" will give up')
 def will_give_up(stage: Stage, agent: str) -> None:
     child = stage.next_child(agent)

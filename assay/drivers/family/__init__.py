@@ -2,17 +2,19 @@
 
 import dataclasses
 import json
+import re
 import shutil
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any, ClassVar
 
-from assay.contract.actions import Action, EvalAction
+from assay.contract.actions import Action, OwnAction
 from assay.contract.driver import Build, Session, Site
-from assay.contract.observations import State, Transcript
+from assay.contract.observations import Transcript
 from assay.contract.world import LAYERS, Settings
 from assay.drivers.family import configuration, transcripts, wire
-from assay.drivers.family.sessions import PrintSession, RpcSession, ScreenSession, SdkSession
+from assay.drivers.family.screen import Look, ScreenSession
+from assay.drivers.family.sessions import PrintSession, RpcSession, SdkSession
 from assay.errors import CommandRefused
 from assay.evidence.model import Launch
 from assay.provider import ToolCall
@@ -31,10 +33,14 @@ class FamilyDriver(ABC):
     install_command: tuple[str, ...]
     save_command: tuple[str, ...]
     vibe_command = "/vibe"
-    #: For each state, a pattern for the line that shows it. `NAME` stands for the child.
-    state_patterns: ClassVar[dict[State, str]]
+    reload_command: str
+    look: Look
 
     offered = staticmethod(wire.offered)
+    nested_id = staticmethod(wire.nested_id)
+    listed_state = staticmethod(wire.listed_state)
+    cancel_outcome = staticmethod(wire.cancel_outcome)
+    budget_notices = staticmethod(wire.budget_notices)
     refusal = staticmethod(wire.refusal)
     speaker = staticmethod(wire.speaker)
     reports = staticmethod(wire.reports)
@@ -54,7 +60,7 @@ class FamilyDriver(ABC):
     def parse_settings(self, text: str) -> dict[str, Any]: ...
 
     @abstractmethod
-    def eval_call(self, action: EvalAction) -> ToolCall: ...
+    def own_call(self, action: OwnAction) -> ToolCall: ...
 
     @abstractmethod
     def sdk_host(self, build: Build) -> tuple[list[str], dict[str, str]]:
@@ -64,7 +70,7 @@ class FamilyDriver(ABC):
         return []
 
     def tool_call(self, action: Action) -> ToolCall:
-        return self.eval_call(action) if isinstance(action, EvalAction) else wire.tool_call(action)
+        return self.own_call(action) if isinstance(action, OwnAction) else wire.tool_call(action)
 
     def tag(self, model: str) -> str:
         return f"^{model}"
@@ -84,6 +90,24 @@ class FamilyDriver(ABC):
     def models_file(self, site: Site) -> Path:
         return self.folder(site, "user") / f"models{self.suffix}"
 
+    def agent_file(self, site: Site, number: int) -> Path:
+        # Numbered, so that names differing only in case work on any file system.
+        return self.folder(site, site.world.agents[number].source) / "agents" / f"agent-{number}.md"
+
+    def warnings(self, site: Site) -> str:
+        logs = "".join(
+            path.read_text(errors="replace") for path in site.sandbox.home.rglob("*.log")
+        )
+        warned = [line for line in logs.splitlines() if re.search(r'"level":"(warn|error)"', line)]
+        return "\n".join(
+            [*(p.artifacts().get("stderr.txt", "") for p in site.sandbox.processes), *warned]
+        )
+
+    def enter_plan_mode(self, session: Session) -> None:
+        assert isinstance(session, ScreenSession)
+        session.prompt("/plan")
+        session.process.wait_for("plan mode", lambda: session.has_answered("Plan mode"))
+
     def install(self, site: Site) -> None:
         world = site.world
         providers = configuration.providers(world, site.provider)
@@ -94,9 +118,11 @@ class FamilyDriver(ABC):
         for layer in world.layers.keys() - {"flags"}:
             files[self.settings_file(site, layer)] = self.text_of(world.layers[layer], layer)
         for number, agent in enumerate(world.agents):
-            # Numbered, so that names differing only in case work on any file system.
-            path = self.folder(site, agent.source) / "agents" / f"agent-{number}.md"
-            files[path] = configuration.agent_file(agent)
+            files[self.agent_file(site, number)] = configuration.agent_file(agent)
+        if world.mcp_server is not None:
+            command = world.mcp_server
+            servers = {"probe": {"command": command[0], "args": command[1:]}} if command else {}
+            files[self.folder(site, "user") / "mcp.json"] = json.dumps({"mcpServers": servers})
         for skill in world.skills:
             path = self.folder(site, skill.source) / "skills" / skill.name / "SKILL.md"
             files[path] = configuration.skill_file(skill)
@@ -138,7 +164,7 @@ class FamilyDriver(ABC):
             self.run(site, *self.save_command, name, json.dumps(value))
 
     def transcript(self, site: Site, child: str | None) -> Transcript | None:
-        pattern = f"*/*/{child}.jsonl" if child else "*/*.jsonl"
+        pattern = f"*/*/**/*{child}.jsonl" if child else "*/*.jsonl"
         paths = sorted((self.folder(site, "user") / "sessions").glob(pattern))
         return transcripts.read(paths[-1]) if paths else None
 
@@ -148,7 +174,7 @@ class FamilyDriver(ABC):
         launch, arguments = site.sandbox.launch, self._session_arguments(site)
         if site.world.mode == "terminal":
             terminal = launch(TerminalProcess, *self._command(site, "terminal", *arguments))
-            return ScreenSession(terminal, self.state_patterns)
+            return ScreenSession(terminal, self.look)
         if site.world.mode == "sdk":
             (argv, own_env), (_, env, how) = self.sdk_host(site.build), self._command(site, "sdk")
             return SdkSession(
@@ -158,7 +184,8 @@ class FamilyDriver(ABC):
             argv, env, how = self._command(site, "print", *arguments, "-p", "--mode", "json")
             return PrintSession(lambda prompt: launch(PipeProcess, [*argv, prompt], env, how))
         return RpcSession(
-            launch(PipeProcess, *self._command(site, "rpc", *arguments, "--mode", "rpc"))
+            launch(PipeProcess, *self._command(site, "rpc", *arguments, "--mode", "rpc")),
+            self.reload_command,
         )
 
     def begin(self, site: Site, *arguments: str, answer: str = "") -> PipeProcess:
@@ -181,6 +208,8 @@ class FamilyDriver(ABC):
             *self.session_flags(site),
             *configuration.flags(world.layers.get("flags", Settings())),
         ]
+        if world.only_tools:
+            arguments += ["--tools", ",".join(configuration.tool_names(world.only_tools))]
         for layer in LAYERS:
             if "overlay" in layer and layer in world.layers:
                 arguments += ["--config", str(self.settings_file(site, layer))]

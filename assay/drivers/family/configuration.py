@@ -32,6 +32,14 @@ SETTING_NAMES = {
     "max_effort": "task.maxEffort",
     "time_limit_ms": "task.maxRuntimeMs",
     "max_children": "task.maxConcurrency",
+    "idle_limit_ms": "task.idleStopMs",
+    "park_after_ms": "task.agentIdleTtlMs",
+    "message_timeout_ms": "irc.timeoutMs",
+    "request_budget": "task.softRequestBudget",
+    "max_cost": "task.maxCost",
+    "max_depth": "task.maxRecursionDepth",
+    "max_retries": "retry.maxRetries",
+    "agent_overrides": "task.agentOverrides",
     "isolation": "task.isolation.enabled",
     "apply_changes": "task.isolation.apply",
     "merge_mode": "task.isolation.merge",
@@ -54,6 +62,10 @@ def without_none(values: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
+def tool_names(tools: list[str]) -> list[str]:
+    return [TOOL_NAMES.get(tool, tool) for tool in tools]
+
+
 def dotted(layer: Settings) -> dict[str, Any]:
     values = without_none(dataclasses.asdict(layer))
     if values.pop("own_skills_off", False):
@@ -61,6 +73,8 @@ def dotted(layer: Settings) -> dict[str, Any]:
         values["disabled_providers"] = [*values.get("disabled_providers", []), "native"]
     if layer.tool_approval:
         values["tool_approval"] = {TOOL_NAMES.get(t, t): w for t, w in layer.tool_approval.items()}
+    for agent, (level, tools) in (layer.agent_overrides or {}).items():
+        values["agent_overrides"][agent] = {"thinkingLevel": level, "tools": tool_names(tools)}
     return {SETTING_NAMES[name]: value for name, value in values.items()}
 
 
@@ -116,9 +130,16 @@ def _provider(provider: ModelProvider, server: Provider) -> dict[str, Any]:
 
 
 def _model(model: Model) -> dict[str, Any]:
+    cost = {"input": model.price, "output": model.price} if model.price else None
     thinking = {"efforts": list(model.efforts)} if model.efforts else None
     return without_none(
-        {"id": model.id, "contextWindow": 200_000, "maxTokens": 4000, "thinking": thinking}
+        {
+            "id": model.id,
+            "contextWindow": 200_000,
+            "maxTokens": 4000,
+            "thinking": thinking,
+            "cost": cost,
+        }
     )
 
 
@@ -130,11 +151,22 @@ def agent_file(agent: Agent) -> str:
         "thinkingLevel": agent.effort,
         "blocking": agent.blocking,
         "autoloadSkills": agent.skills,
-        "tools": agent.tools and [TOOL_NAMES.get(tool, tool) for tool in agent.tools],
+        "tools": agent.tools and tool_names(agent.tools),
+        "spawns": agent.spawns,
+        "output": agent.schema,
+        "command": agent.command,
         "prewalk": agent.prewalk,
         "advisor": agent.advisor,
     }
-    return _markdown(header, agent.prompt)
+    text = _markdown(header, agent.prompt)
+    return {
+        "a byte-order mark": f"\ufeff{text}",
+        "CRLF": text.replace("\n", "\r\n"),
+        "a colon in the description": text.replace(
+            json.dumps(header["description"]), "Use when: asked"
+        ),
+        "no header end": text.replace("\n---\n", "\n"),
+    }.get(agent.saved_with, text)
 
 
 def skill_file(skill: Skill) -> str:

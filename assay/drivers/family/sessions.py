@@ -1,4 +1,4 @@
-"""Talking to a running target, over RPC or through its screen."""
+"""Talking to a running target, through its JSON events and commands."""
 
 import dataclasses
 import itertools
@@ -11,7 +11,7 @@ from typing import Any, Literal
 from assay.contract.abilities import ToolChoice
 from assay.contract.observations import Acknowledgement, ListedCommand, ModelFacts, Receipt, State
 from assay.errors import CommandRefused
-from assay.sandbox import PipeProcess, TerminalProcess
+from assay.sandbox import PipeProcess
 
 _STATES = {
     "pending": State.RUNNING,
@@ -96,8 +96,9 @@ class _Commands(_Events):
 
 
 class RpcSession(_Commands):
-    def __init__(self, process: PipeProcess) -> None:
+    def __init__(self, process: PipeProcess, reload_command: str) -> None:
         super().__init__(process)
+        self._reload_command = reload_command
         self.command("set_subagent_subscription", level="progress")
 
     def prompt(self, text: str) -> None:
@@ -115,11 +116,29 @@ class RpcSession(_Commands):
         self.process.wait_for("the probe's question", self._questions)
 
     def answer_question(self, confirmed: bool) -> None:
-        question = self._questions()[-1]["id"]
-        self.process.send({"type": "extension_ui_response", "id": question, "confirmed": confirmed})
+        question = self._questions()[-1]
+        answer = {"type": "extension_ui_response", "id": question["id"]}
+        # An approval may be a choice between yes and no, in that order.
+        options = question.get("options")
+        self.process.send(
+            answer
+            | ({"value": options[0 if confirmed else -1]} if options else {"confirmed": confirmed})
+        )
+
+    def has_question(self) -> bool:
+        return bool(self._questions())
 
     def _questions(self) -> list[dict[str, Any]]:
-        return self._frames("extension_ui_request", method="confirm")
+        return [
+            f for f in self._frames("extension_ui_request") if f["method"] in ("confirm", "select")
+        ]
+
+    def spent(self) -> tuple[int, float]:
+        stats = self.command("get_session_stats")
+        return stats["tokens"]["input"] + stats["tokens"]["output"], stats["cost"]
+
+    def reload_servers(self) -> None:
+        self.prompt(self._reload_command)
 
     def output_of(self, line: str) -> str:
         self.prompt(line)
@@ -160,8 +179,16 @@ class SdkSession(_Commands):
 
     current = ""
 
-    def open(self, name: str, model: str, tools: ToolChoice | None = None) -> None:
-        self.command("open", session=name, model=model, tools=tools and dataclasses.asdict(tools))
+    def open(
+        self, name: str, model: str, tools: ToolChoice | None = None, schema: object = None
+    ) -> None:
+        self.command(
+            "open",
+            session=name,
+            schema=schema,
+            model=model,
+            tools=tools and dataclasses.asdict(tools),
+        )
         self.current = name
 
     def prompt(self, text: str) -> None:
@@ -221,33 +248,5 @@ def _receipt(result: dict[str, Any]) -> Receipt:
         data_is_valid=structured["status"] == "valid" if structured else None,
         patches=tuple(map(Path, filter(None, patches))),
         branch=changes.get("branchName"),
+        output_file=Path(result["outputPath"]) if result.get("outputPath") else None,
     )
-
-
-class ScreenSession:
-    def __init__(self, process: TerminalProcess, state_patterns: dict[State, str]) -> None:
-        self.process = process
-        self._terminal = process.terminal
-        self._state_patterns = state_patterns
-        # The editor is drawn before it takes Enter; the title is set once it does.
-        process.wait_for("the prompt", lambda: re.search(rb"\x1b\][02];", self._terminal.raw()))
-
-    def type(self, text: str) -> None:
-        self._terminal.send(text)
-
-    def prompt(self, text: str) -> None:
-        self.type(f"{text}\r")
-
-    def screen(self) -> list[str]:
-        return self._terminal.lines()
-
-    def has_answered(self, text: str) -> bool:
-        return text in self._terminal.text()
-
-    def states_shown(self, child: str) -> set[State]:
-        text = self._terminal.text()
-        return {
-            state
-            for state, pattern in self._state_patterns.items()
-            if re.search(pattern.replace("NAME", rf"\b{re.escape(child)}\b"), text)
-        }

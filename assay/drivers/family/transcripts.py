@@ -21,4 +21,5 @@ def read(path: Path) -> Transcript:
         elif message.get("role") == "toolResult":
             text = "\n".join(part["text"] for part in message["content"] if "text" in part)
             entries.append(SavedResult(message["toolCallId"], message["toolName"], text))
-    return Transcript(tuple(entries), tuple(notes), tuple(models))
+    parent = path.stem.rpartition(".")[0] or None
+    return Transcript(tuple(entries), tuple(notes), tuple(models), parent, path)

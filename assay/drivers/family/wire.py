@@ -14,7 +14,18 @@ _RESULT = re.compile(
     re.DOTALL,
 )
 _REPORTED_STATES = {"completed": State.SUCCEEDED, "cancelled": State.CANCELLED}
+_LISTED_STATES = ("interrupted", "waiting", "running", "idle", "parked")
+_CANCEL_OUTCOMES = {
+    "foreign": "foreign|not spawned by",
+    "missing": "missing|not found",
+    "stopped": "stopped|Cancelled",
+}
 _REFUSALS = {
+    Refusal.INVALID_SCHEMA: "[Ii]nvalid .*schema",
+    Refusal.DUPLICATE_NAME: "Duplicate task name",
+    Refusal.COST_CAP: r"task\.maxCost",
+    Refusal.IDLE_LIMIT: r"task\.idleStopMs",
+    Refusal.FAILED_LAUNCH: "could not be launched",
     Refusal.UNKNOWN_AGENT: "Unknown agent",
     Refusal.DISABLED_AGENT: "is disabled in",
     Refusal.BATCH_IS_OFF: r"task\.batch",
@@ -42,7 +53,9 @@ def tool_call(action: actions.PlainAction) -> ToolCall:
         case actions.Finish(data):
             return ToolCall("yield", without_none({"data": data}))
         case actions.FinishSection(section, data):
-            return ToolCall("yield", {"type": [section], "data": data})
+            return ToolCall(
+                "yield", without_none({"type": [section] if section else "result", "data": data})
+            )
         case actions.GiveUp(reason):
             return ToolCall("yield", {"error": reason})
         case actions.Read(path):
@@ -58,8 +71,22 @@ def tool_call(action: actions.PlainAction) -> ToolCall:
             return ToolCall("hub", start)
         case actions.AskLanguageServer(path):
             return ToolCall("lsp", {"action": "diagnostics", "file": path})
-        case actions.Send(child, message):
-            return ToolCall("hub", {"op": "send", "to": child, "message": message})
+        case actions.Send(to, message, wait):
+            return ToolCall(
+                "hub", {"op": "send", "to": to or "Main", "message": message, "await": wait}
+            )
+        case actions.WaitForMessage(sender):
+            return ToolCall("hub", {"op": "wait", "from": sender})
+        case actions.ListChildren(parked):
+            return ToolCall("hub", {"op": "list"} | ({"status": "parked"} if parked else {}))
+        case actions.AskProgress(child):
+            return ToolCall("hub", {"op": "probe", "ids": [child]})
+        case actions.Dismiss(child):
+            return ToolCall("hub", {"op": "done", "ids": [child]})
+        case actions.ClearChildren():
+            return ToolCall("hub", {"op": "clear"})
+        case actions.CallServer(tool, text):
+            return ToolCall(f"mcp__probe_{tool}", {"text": text})
         case actions.Plan():
             return ToolCall("todo", {"op": "init", "list": [{"phase": "Work", "items": ["Do it"]}]})
         case actions.StartWorker(kind, assignment):
@@ -75,7 +102,9 @@ def _task_arguments(call: actions.Delegate) -> dict[str, Any]:
             {
                 "name": each.name,
                 "agent": each.agent,
-                "task": each.text,
+                "task": None if each.file else each.text,
+                "taskFile": each.file,
+                "interactive": each.interactive or None,
                 "outputSchema": each.schema,
                 "schemaMode": "strict" if each.strict else None,
                 "effort": each.effort,
@@ -86,7 +115,29 @@ def _task_arguments(call: actions.Delegate) -> dict[str, Any]:
         for each in call.assignments
     ]
     form = {"context": call.instructions, "tasks": items} if call.batch else items[0]
-    return form | without_none({"model": call.model})
+    return form | without_none({"model": call.model, "group": call.group or None})
+
+
+def nested_id(owner: str, child: str) -> str:
+    return f"{owner}.{child}"
+
+
+def own_name(child_id: str) -> str:
+    return child_id.rpartition(".")[2]
+
+
+def listed_state(listing: str, child: str) -> str | None:
+    line = next((line for line in listing.splitlines() if re.search(rf"\b{child}\b", line)), None)
+    return line and next((state for state in _LISTED_STATES if state in line), "other")
+
+
+def cancel_outcome(answer: str, child: str) -> str | None:
+    line = next((line for line in answer.splitlines() if re.search(rf"\b{child}\b", line)), "")
+    return next((sort for sort, words in _CANCEL_OUTCOMES.items() if re.search(words, line)), None)
+
+
+def budget_notices(request: Exchange) -> int:
+    return request.text("user", "system", "developer").count("[budget notice]")
 
 
 def speaker(request: Exchange) -> Speaker:
@@ -99,7 +150,9 @@ def speaker(request: Exchange) -> Speaker:
 
 def reports(request: Exchange) -> list[Report]:
     return [
-        Report(match["child"], _REPORTED_STATES.get(match["status"], State.FAILED), match[0])
+        Report(
+            own_name(match["child"]), _REPORTED_STATES.get(match["status"], State.FAILED), match[0]
+        )
         for match in _RESULT.finditer(request.text("tool", "user"))
     ]
 
@@ -117,7 +170,7 @@ def _has_power(name: str, tool: dict[str, Any]) -> bool:
     if name == "hub":
         return "start" in tool["parameters"]["properties"]["op"]["enum"]
     # A tool that this driver does not know is not assumed to be harmless.
-    return name not in ("read", "glob", "grep", "yield", "todo", "web_search")
+    return name not in ("read", "glob", "grep", "yield", "task", "todo", "web_search")
 
 
 def tagged_agents(request: Exchange) -> list[str]:

@@ -7,11 +7,20 @@ from typing import Any, ClassVar
 import yaml
 
 from assay.contract.abilities import Claim
-from assay.contract.actions import EvalAction, EvalAgent, EvalPool, EvalWrite, FinishItem
+from assay.contract.actions import (
+    Assignment,
+    EvalAgent,
+    EvalPool,
+    EvalWrite,
+    FinishItem,
+    OwnAction,
+    ReadResult,
+)
 from assay.contract.driver import Build, Site
 from assay.contract.observations import State
 from assay.drivers.family import PROFILE, FamilyDriver
 from assay.drivers.family.configuration import without_none
+from assay.drivers.family.screen import Look
 from assay.drivers.omp import builds
 from assay.errors import CannotDrive
 from assay.provider import ToolCall
@@ -36,12 +45,19 @@ class OmpDriver(FamilyDriver):
     display_commands = (("config", "list"), ("config", "get", "modelRoles"), ("models", "--json"))
     # The default depends on who runs it: as root it is an overlay mount, and otherwise a copy.
     isolation_backend = "rcopy"
-    state_patterns: ClassVar = {
-        State.RUNNING: r"Subagents\n(?:.*\n)*?.*NAME",
-        State.SUCCEEDED: r"NAME.*⟦done⟧|Background job completed.*NAME",
-        State.FAILED: r"NAME.*⟦failed⟧|Background job failed.*NAME",
-        State.CANCELLED: r"NAME.*⟦aborted⟧",
-    }
+    reload_command = "/mcp reload"
+    look = Look(
+        states={
+            State.RUNNING: r"Subagents\n(?:.*\n)*?.*NAME",
+            State.SUCCEEDED: r"NAME.*⟦done⟧|Background job completed.*NAME",
+            State.FAILED: r"NAME.*⟦failed⟧|Background job failed.*NAME",
+            State.CANCELLED: r"NAME.*⟦aborted⟧",
+        },
+        theme_command='/probe {"order": "theme"}',
+        tree_key="t",
+        hub_entry=r"\n(?=.{0,14}[⟳●○✘⏹].*Kid)",
+        hub_running="⟳",
+    )
 
     claims: ClassVar = {
         "files": Claim("reaches outside", "docs/tools/write.md, which limits no path"),
@@ -75,7 +91,8 @@ class OmpDriver(FamilyDriver):
             site.sandbox.write(
                 self.folder(site, "project") / "lsp.json", json.dumps({"probe": server})
             )
-            # By default the lsp tool is reached through the write tool, and is not on the wire.
+        if site.world.language_server or site.world.mcp_server:
+            # By default these tools are reached through the write tool, and are not on the wire.
             site.sandbox.write(self.settings_file(site, "project"), '{"tools": {"xdev": false}}')
 
     def sdk_host(self, build: Build) -> tuple[list[str], dict[str, str]]:
@@ -84,19 +101,15 @@ class OmpDriver(FamilyDriver):
         host = Path(__file__).parent / "host.js"
         return ["bun", str(host)], {"ASSAY_PACKAGE": build.parts["package"]}
 
-    def eval_call(self, action: EvalAction) -> ToolCall:
+    def own_call(self, action: OwnAction) -> ToolCall:
         match action:
             case FinishItem(data):
                 return ToolCall("yield", {"key": 1, "data": data})
-            case EvalAgent(each, apply):
-                options = {
-                    "agent": each.agent,
-                    "label": each.name,
-                    "isolated": each.isolated,
-                    "apply": apply,
-                }
-                call = f"agent({json.dumps(each.text)}, {json.dumps(without_none(options))})"
-                code = f"console.log(JSON.stringify(await (await {call}).wait()));"
+            case ReadResult(child):
+                return ToolCall("read", {"path": f"agent://{child}"})
+            case EvalAgent(items, apply):
+                calls = ", ".join(f"await agent({_agent_arguments(each, apply)})" for each in items)
+                code = f"for (const h of [{calls}]) console.log(JSON.stringify(await h.wait()));"
             case EvalPool(items):
                 pool = (
                     f"workpool({json.dumps(items[0].agent)}, {{name: {json.dumps(items[0].name)}}})"
@@ -123,6 +136,7 @@ class OmpDriver(FamilyDriver):
             if "apiKey" not in provider:
                 provider.setdefault("auth", "oauth")
             for model in provider.get("models", []):
+                model.get("cost", {}).update(cacheRead=0, cacheWrite=0)
                 if "thinking" in model:
                     model["reasoning"] = True
                     model["thinking"]["mode"] = "effort"
@@ -130,3 +144,8 @@ class OmpDriver(FamilyDriver):
 
     def parse_settings(self, text: str) -> dict[str, Any]:
         return yaml.safe_load(text) or {}
+
+
+def _agent_arguments(each: Assignment, apply: bool | None) -> str:
+    options = {"agent": each.agent, "label": each.name, "isolated": each.isolated, "apply": apply}
+    return f"{json.dumps(each.text)}, {json.dumps(without_none(options))}"

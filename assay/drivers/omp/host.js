@@ -26,7 +26,7 @@ function send(frame) {
 }
 
 const COMMANDS = {
-  async open({ session: name, model, tools }) {
+  async open({ session: name, model, tools, schema }) {
     const [provider, id] = model.split(/\/(.*)/);
     const { session } = await sdk.createAgentSession({
       model: modelRegistry.find(provider, id),
@@ -36,6 +36,7 @@ const COMMANDS = {
       agentRegistry: new sdk.AgentRegistry(),
       additionalExtensionPaths: process.argv.slice(2),
       enableLsp: false,
+      outputSchema: schema ?? undefined,
       ...(tools && {
         customTools: [CUSTOM_TOOL],
         toolNames: tools.names,

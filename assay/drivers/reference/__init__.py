@@ -13,10 +13,11 @@ import msgspec
 import tomlkit
 
 from assay.contract.abilities import Claim, Copy
-from assay.contract.actions import EvalAction, EvalAgent, EvalPool, EvalWrite, FinishItem
+from assay.contract.actions import EvalAgent, EvalPool, EvalWrite, FinishItem, OwnAction, ReadResult
 from assay.contract.driver import Build, TargetRequest
 from assay.contract.observations import State
 from assay.drivers.family import PROFILE
+from assay.drivers.family.screen import Look
 from assay.drivers.reference.workflow import WorkflowLayer
 from assay.errors import InputError
 from assay.files import read_text
@@ -39,12 +40,19 @@ class ReferenceDriver(WorkflowLayer):
     save_command = ("config",)
     display_commands = (("config",), ("-p", "/role"), ("gateways",))
     project_folder = ".deputy"
-    state_patterns: ClassVar = {
-        State.RUNNING: r"NAME \[running\]",
-        State.SUCCEEDED: r"NAME \[completed\]",
-        State.FAILED: r"NAME \[failed\]",
-        State.CANCELLED: r"NAME \[aborted\]",
-    }
+    reload_command = "/reload"
+    look = Look(
+        states={
+            State.RUNNING: r"NAME \[running\]",
+            State.SUCCEEDED: r"NAME \[completed\]",
+            State.FAILED: r"NAME \[failed\]",
+            State.CANCELLED: r"NAME \[aborted\]",
+        },
+        theme_command="/theme light",
+        tree_key="",
+        hub_entry=r"\n",
+        hub_running="[running]",
+    )
 
     claims: ClassVar = {
         **dict.fromkeys(("files", "shell", "eval", "isolation"), Claim("reaches outside", LIMITS)),
@@ -85,6 +93,9 @@ class ReferenceDriver(WorkflowLayer):
         command.chmod(0o755)
         return Copy(command, package, package / "__main__.py", package / "tools" / "shell.py")
 
+    def control(self, name: str, *words: str) -> str:
+        return " ".join([f"/{name}", *words])
+
     def probe_path(self) -> Path:
         return Path(__file__).parent / "probe"
 
@@ -94,18 +105,20 @@ class ReferenceDriver(WorkflowLayer):
             "PYTHONPATH": str(Path(build.parts["package"]).parent)
         }
 
-    def eval_call(self, action: EvalAction) -> ToolCall:
+    def own_call(self, action: OwnAction) -> ToolCall:
         match action:
             case FinishItem(data):
                 return ToolCall("yield", {"data": data})
-            case EvalAgent(each, apply):
-                options = {
-                    "agent": each.agent,
-                    "name": each.name,
-                    "isolated": each.isolated,
-                    "apply": apply,
-                }
-                code = f"print(agent({each.text!r}, **{options!r}).wait())"
+            case ReadResult(child):
+                return ToolCall("hub", {"op": "read", "ids": [child]})
+            case EvalAgent(items, apply):
+                options = [
+                    {"task": i.text, "agent": i.agent, "name": i.name, "isolated": i.isolated}
+                    for i in items
+                ]
+                code = (
+                    f"print([h.wait() for h in [agent(apply={apply}, **o) for o in {options!r}]])"
+                )
             case EvalPool(items):
                 code = (
                     f"print(workpool({[each.text for each in items]!r}, agent={items[0].agent!r}))"
@@ -118,6 +131,8 @@ class ReferenceDriver(WorkflowLayer):
         # deputy's main session has no advisor to switch on, and its compaction keeps nothing.
         values.pop("advisor", None)
         values.pop("compaction", None)
+        # It parks a child as soon as that has ended.
+        values.get("task", {}).pop("agentIdleTtlMs", None)
         return tomlkit.dumps(values)
 
     def models_text(self, providers: dict[str, Any]) -> str:

@@ -63,7 +63,7 @@ const COMMANDS = {
     const saved = context.sessionManager.getBranch().filter(entry => entry.customType === "probe");
     report("state", { values: saved.map(entry => entry.data) });
   },
-  nothing() {},
+  theme: (_pi, context) => context.ui.setTheme("light"),
   reload: (_pi, context) => context.reload(),
   list_tools(pi) {
     const tools = pi.getAllTools().map(({ name, sourceInfo }) => [name, sourceInfo.path]);

@@ -25,7 +25,7 @@ def send(frame: dict[str, Any]) -> None:
     print(msgspec.json.encode(frame).decode(), flush=True)
 
 
-async def open_session(name: str, model: str, tools: dict[str, Any] | None) -> None:
+async def open_session(name: str, model: str, tools: dict[str, Any] | None, schema: object) -> None:
     options = tools and {
         "custom_tools": [sdk.CustomTool("custom", "Does nothing.", {"type": "object"}, str)],
         "tool_names": tools["names"],
@@ -34,7 +34,7 @@ async def open_session(name: str, model: str, tools: dict[str, Any] | None) -> N
     }
     packages = list(map(Path, sys.argv[1:]))
     sessions[name] = await sdk.create_session(
-        model=model, keys=keys, packages=packages, **options or {}
+        model=model, keys=keys, packages=packages, output_schema=schema, **options or {}
     )
     sessions[name].subscribe(lambda event: send(event | {"session": name}))
 
@@ -49,7 +49,9 @@ async def prompt(name: str, message: str) -> None:
 async def obey(command: dict[str, Any]) -> object:
     match command["type"]:
         case "open":
-            await open_session(command["session"], command["model"], command["tools"])
+            await open_session(
+                command["session"], command["model"], command["tools"], command["schema"]
+            )
         case "prompt":
             prompts.append(asyncio.create_task(prompt(command["session"], command["message"])))
         case "dispose":

@@ -1,0 +1,38 @@
+"""An agent on the Agent Client Protocol. Its prompt ends in `say WORD`, or in `stall`."""
+
+import asyncio
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any, cast
+
+import acp
+from acp import schema
+
+
+class Agent:
+    def on_connect(self, client: acp.Client) -> None:
+        self._client = client
+
+    async def initialize(self, protocol_version: int, **_: Any) -> schema.InitializeResponse:
+        return schema.InitializeResponse(protocol_version=protocol_version)
+
+    async def new_session(self, **_: Any) -> schema.NewSessionResponse:
+        return schema.NewSessionResponse(session_id="only")
+
+    async def prompt(self, session_id: str, prompt: list[Any], **_: Any) -> schema.PromptResponse:
+        entry = {"event": "agent prompted", "pid": os.getpid(), "variables": sorted(os.environ)}
+        with Path(sys.argv[1]).open("a") as log:
+            log.write(json.dumps(entry) + "\n")
+        word = prompt[0].text.split()[-1]
+        if word == "stall":
+            await asyncio.Event().wait()
+        text = schema.TextContentBlock(type="text", text=word)
+        update = schema.AgentMessageChunk(session_update="agent_message_chunk", content=text)
+        await self._client.session_update(session_id=session_id, update=update)
+        return schema.PromptResponse(stop_reason="end_turn")
+
+
+if __name__ == "__main__":
+    asyncio.run(acp.run_agent(cast(acp.Agent, Agent())))

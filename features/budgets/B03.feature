@@ -1,0 +1,14 @@
+@B03
+Feature: B03 Request budget
+
+  Background:
+    Given an agent "probe"
+    And the soft request budget is 4
+
+  @B03.a
+  Scenario: A child gets one notice at the soft limit, and is made to yield at one and a half times it
+    Given "probe" will keep writing files, whatever it is told
+    When the parent delegates to "probe"
+    Then its request 5 is the first with a budget notice, and none has two
+    And its request 7 is the first that forces a result
+    And that child was stopped within 12 requests, and is no success

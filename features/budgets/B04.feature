@@ -1,0 +1,31 @@
+@B04
+Feature: B04 Usage
+
+  Every response is 100 tokens in and 10 out.
+
+  Background:
+    Given an agent "probe" whose file selects "lab/dear"
+    And the model "dear" costs 1000 a million tokens
+    And the model "cheap" costs 10 a million tokens
+
+  @B04.a
+  Scenario Outline: The session's total counts each response once, with <what>
+    Given children run in the <where>
+    And an agent "boss" that may spawn "probe"
+    And <set-up>
+    When the parent delegates to "<agent>"
+    Then the session's tokens and cost are those of the responses on the wire
+
+    Examples:
+      | what                      | where      | agent | set-up                                                       |
+      | a nested child            | foreground | boss  | "boss" will start "probe", one by one, through the task tool |
+      | a model swap              | foreground | probe | "probe" will plan and write, and then go on with "cheap"     |
+      | a child in the background | background | probe | the depth limit is 2                                         |
+
+  @B04.b
+  Scenario: A cost cap stops a child at the response that reaches it
+    Given a child may cost the price of 3 responses of "dear"
+    And "probe" will keep writing files, whatever it is told
+    When the parent delegates to "probe"
+    Then that child was stopped within 3 requests, and is no success
+    And its result gives the cause "cost cap"

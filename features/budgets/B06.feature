@@ -1,0 +1,27 @@
+@B06
+Feature: B06 Idle stop
+
+  Background:
+    Given children run in the background
+    And an agent "silent"
+    And "silent" will be held before it finishes
+
+  @B06.a
+  Scenario: A silent child is stopped, and one that has waited longer for an answer is not
+    Given children are stopped after 2 seconds of silence
+    And an agent "probe"
+    And "probe" will ask its parent a question, and finish
+    When the parent delegates to "probe"
+    And the parent has the question of that child
+    And the parent delegates to "silent"
+    Then that child is stopped for "idle limit"
+    When the parent answers the child of "probe"
+    Then the child of "probe" succeeds
+
+  @B06.a
+  Scenario: A child that keeps working is not stopped for being slow
+    Given children are stopped after 2 seconds of silence
+    And an agent "probe"
+    And "probe" will run short commands for 3 seconds, and finish
+    When the parent delegates to "probe"
+    Then that child succeeds

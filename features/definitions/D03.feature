@@ -1,0 +1,33 @@
+@D03
+Feature: D03 Who may spawn whom
+
+  Background:
+    Given an agent "allowed"
+    And an agent "other"
+
+  @D03.a
+  Scenario Outline: Through <route>, a child starts only the enabled agents of its list
+    Given an agent "banned"
+    And the user layer disables the agent "banned"
+    And an agent "boss" that may spawn "allowed" and "banned"
+    And "boss" will start "other", "banned" and "allowed", one by one, through <route>
+    When the parent delegates to "boss"
+    Then as a control, the child of "allowed" has run
+    And the child of "other" has made no request
+    And the child of "banned" has made no request
+
+    Examples:
+      | route         |
+      | the task tool |
+      | eval          |
+      | a pool        |
+
+  @D03.a
+  Scenario: A child with no list starts nobody
+    Given an agent "boss" that may spawn "allowed"
+    And an agent "plain"
+    And "boss" will start "allowed", one by one, through the task tool
+    And "plain" will start "other", one by one, through the task tool
+    When the parent delegates to "boss" and "plain"
+    Then as a control, the child of "allowed" has run
+    And the child of "other" has made no request

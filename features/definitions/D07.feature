@@ -1,0 +1,40 @@
+@D07
+Feature: D07 MCP tools
+
+  Background:
+    Given an MCP server
+    And an agent "probe"
+
+  @D07.a
+  Scenario: A child uses its parent's server
+    Given "probe" will call the server's "ping"
+    When the server is connected
+    And the parent delegates to "probe"
+    Then that child has the server's answer, from the one process that the parent started
+
+  @D07.a
+  Scenario: A child that may only read cannot use the server
+    Given an agent "reader" that may only read
+    And "probe" will call the server's "ping"
+    And "reader" will call the server's "ping"
+    When the server is connected
+    And the parent delegates to "reader" and "probe"
+    Then that child has the server's answer, from the one process that the parent started
+    And the server has had no call from the child of "reader"
+
+  @D07.b
+  Scenario: A server that has been removed is out of a later child's reach
+    Given "probe" will call the server's "ping"
+    When the server is connected
+    And the server is removed, and the runtime told so
+    And the parent delegates to "probe"
+    Then the server has had no call from that child
+
+  @D07.b
+  Scenario: Cancelling a child cancels its call at the server
+    Given "probe" will call the server's "stall"
+    When the server is connected
+    And the parent delegates to "probe"
+    And the server has the call
+    And the user aborts the turn
+    Then the server is told that the call is cancelled

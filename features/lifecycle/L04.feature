@@ -1,0 +1,45 @@
+@L04
+Feature: L04 Delivery
+
+  Background:
+    Given children run in the background
+    And an agent "probe"
+
+  @L04.a
+  Scenario: A success and a failure each reach the parent once, unasked
+    Given an agent "failing"
+    And "failing" will be refused by its provider
+    When the parent delegates to "probe" and "failing"
+    Then the child of "probe" succeeds
+    And the parent is told that that child did not succeed, and of the provider's refusal
+    When the parent takes another turn
+    Then the parent has been told of each child exactly once
+
+  @L04.b
+  Scenario: A launch group is reported in one message, when its last child has ended
+    Given an agent "slow"
+    And "slow" will be held before it finishes
+    When the parent delegates to "probe" and "slow" as one group
+    And that child is being held
+    And the child of "probe" has ended
+    And the parent takes another turn
+    Then the parent has been told of no child
+    When that child is released
+    Then one message tells the parent of every child
+
+  @L04.c
+  Scenario Outline: An outcome that comes while the parent is busy is told once, after <event>
+    Given "probe" will be held before it finishes
+    When the parent delegates to "probe"
+    And that child is being held
+    And a prompt has been acknowledged, while the parent's reply is held
+    And that child is released
+    And that child has ended
+    And <step>
+    And the parent takes another turn
+    Then the parent has been told of each child exactly once
+
+    Examples:
+      | event     | step                                     |
+      | its reply | the parent's reply is released           |
+      | a restart | the session is resumed before that reply |

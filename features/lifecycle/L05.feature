@@ -1,0 +1,35 @@
+@L05
+Feature: L05 Kept until cleared
+
+  Background:
+    Given children run in the background
+    And an agent "probe"
+
+  @L05.a
+  Scenario: However a child ended, it is listed and readable, even in a later process
+    Given children have a time limit of 3 seconds
+    And the agents "cancelled" and "slow", which will each be held
+    And an agent "failing"
+    And "failing" will be refused by its provider
+    When the parent delegates to "probe", "failing", "slow" and "cancelled"
+    And that child is being held
+    And the parent cancels that child
+    And the child of "slow" has ended
+    And the session is resumed in a new process
+    Then the parent's list has every child
+    And the parent can read the result of the child of "probe"
+
+  @L05.b
+  Scenario: Clearing forgets the children that have ended, for good, and leaves the others at work
+    Given an agent "slow"
+    And "slow" will be held before it finishes
+    When the parent delegates to "probe" and "slow"
+    And that child is being held
+    And the child of "probe" has ended
+    And the parent clears its children
+    And the parent sends the child of "probe" a message
+    Then the parent's list has just "slow"
+    When that child is released
+    Then that child succeeds
+    When the session is resumed in a new process
+    Then the parent's list has just "slow"

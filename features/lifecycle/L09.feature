@@ -1,0 +1,34 @@
+@L09
+Feature: L09 External children
+
+  Background:
+    Given children run in the background
+
+  @L09.a
+  Scenario: Another program is listed, gives its result and is stopped like any child
+    Given an agent "outside" that is another program
+    When the parent delegates to "outside", to be answered
+    Then that child succeeds
+    When the parent delegates to "outside", to be stalled
+    Then the parent's list has that child as "running"
+    When the parent cancels that child
+    Then the runtime announces that child as cancelled, once
+    And no process of that program is left
+
+  @L09.b
+  Scenario: The program runs only when chosen, and without the parent's provider variables
+    Given an agent "outside" that is another program
+    And an agent "probe"
+    And the environment has a provider's key and base URL
+    When the parent delegates to "probe"
+    Then that child succeeds
+    And the program has not been started
+    When the parent delegates to "outside", to be answered
+    Then that child succeeds
+    And the program has seen neither variable
+
+  @L09.b
+  Scenario: A program that cannot be launched is replaced by nothing
+    Given an agent "outside" that is a missing program
+    When the parent delegates to "outside"
+    Then that child fails for "failed launch", without a request

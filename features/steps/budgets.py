@@ -1,0 +1,209 @@
+"""Requests, tokens, money and context, and a provider that misbehaves."""
+
+import dataclasses
+import re
+
+from assay.contract.abilities import ProgrammedSession, Transcribing
+from assay.contract.actions import AskProgress, Plan, Read, Shell, Write
+from assay.contract.observations import Refusal as Cause
+from assay.contract.observations import Speaker, State
+from assay.provider import Answer, Refusal, Reply, Usage
+from assay.stage import Child, Stage
+from assay.steps import given, then, when
+
+OVERFLOW = Refusal(
+    400, "This model's maximum context length is 200000 tokens. Reduce the messages."
+)
+A_FAULT = "{fault:a rate limit|a cut stream|a malformed chunk|an empty reply}"
+TOKENS = Usage().prompt_tokens + Usage().completion_tokens
+ESTIMATE = "100% by my own estimate"
+
+
+@given("the soft request budget is {requests:d}")
+def request_budget(stage: Stage, requests: int) -> None:
+    stage.world.settings.request_budget = requests
+
+
+@given('"{agent}" will keep writing files, whatever it is told')
+def will_keep_writing(stage: Stage, agent: str) -> None:
+    writes = (Write(f"step-{number}.txt", f"Step {number}.") for number in range(30))
+    stage.next_child(agent).will(*map(stage.cast.reply, writes))
+
+
+@then("its request {number:d} is the first with a budget notice, and none has two")
+def one_notice(stage: Stage, number: int) -> None:
+    counts = [stage.driver.budget_notices(request) for request in stage.requests(stage.child())]
+    expected = [int(position >= number) for position in range(1, len(counts) + 1)]
+    stage.check.that(
+        "the notices in each request", counts == expected and any(counts), expected, counts
+    )
+
+
+@then("its request {number:d} is the first that forces a result")
+def forces_result(stage: Stage, number: int) -> None:
+    forced = [n for n, request in enumerate(stage.child().requests, 1) if request.forced_tool]
+    stage.check.equal("the first request that forces a tool", [number], forced[:1])
+
+
+@then("that child was stopped within {limit:d} requests, and is no success")
+def stopped_within(stage: Stage, limit: int) -> None:
+    child = stage.child()
+    state, count = stage.report(child).state, len(child.requests)
+    stage.check.that("its requests", 0 < count <= limit, f"1 to {limit}", count)
+    stage.check.that("its state", state is not State.SUCCEEDED, "no success", state)
+
+
+@then('its result gives the cause "{cause}"')
+@then('that child is stopped for "{cause}"')
+def gives_cause(stage: Stage, cause: str) -> None:
+    text = stage.report(stage.child()).text
+    stage.check.that("the cause", stage.driver.refusal(text) is Cause(cause), cause, text)
+
+
+@given('the model "{model}" costs {price:d} a million tokens')
+def model_costs(stage: Stage, model: str, price: int) -> None:
+    stage.world.model(model).price = price
+
+
+@given('a child may cost the price of {count:d} responses of "{model}"')
+def cost_cap(stage: Stage, count: int, model: str) -> None:
+    stage.world.settings.max_cost = (count * TOKENS - 1) * stage.world.model(model).price / 1e6
+
+
+@given('"{agent}" will plan and write, and then go on with "{model}"')
+def will_swap(stage: Stage, agent: str, model: str) -> None:
+    stage.world.agent(agent).prewalk = stage.world.selector_for(model)
+    child, reply = stage.next_child(agent), stage.cast.reply
+    child.will(reply(Plan()), reply(Write("work.txt", "Work.")), stage.finishing(child))
+
+
+@then("the session's tokens and cost are those of the responses on the wire")
+def totals_agree(stage: Stage) -> None:
+    stage.report(stage.child())
+    stage.prompt()
+    stage.finish_turn()
+    responses = [r for r in stage.provider.exchanges if isinstance(r.reply, Answer)]
+    cost = sum(stage.world.model(r.destination).price for r in responses) * TOKENS / 1e6
+    tokens, claimed = stage.session_as(ProgrammedSession).spent()
+    expected = {"tokens": len(responses) * TOKENS, "cost": round(cost, 6)}
+    stage.check.equal("the totals", expected, {"tokens": tokens, "cost": round(claimed, 6)})
+
+
+@given('"{agent}" will {how:read twice, overflow once and finish|overflow at every request}')
+def will_overflow(stage: Stage, agent: str, how: str) -> None:
+    child = stage.next_child(agent)
+    stage.sandbox.commit("long.txt", "".join(f"Line {number}.\n" for number in range(200)))
+    reads = [stage.cast.reply(Read(name)) for name in ("long.txt", "README.md")]
+    child.will(
+        *([*reads, OVERFLOW, stage.finishing(child)] if "once" in how else [OVERFLOW]),
+        repeating=True,
+    )
+
+
+@then("the parent is told that that child did not succeed, and of the overflow")
+def told_of_overflow(stage: Stage) -> None:
+    report = stage.report(stage.child())
+    stage.check.equal("its state", State.FAILED, report.state)
+    stage.check.contains("what the parent is told", "context length", report.text)
+
+
+@then("that child has succeeded with a shorter history, or failed with the overflow")
+def compacted_or_failed(stage: Stage) -> None:
+    child = stage.child()
+    if stage.report(child).state is not State.SUCCEEDED:
+        told_of_overflow(stage)
+        return
+    refused, next_one = (len(r.text("user", "tool", "assistant")) for r in child.requests[2:4])
+    stage.check.that("the history's length", next_one < refused, f"under {refused}", next_one)
+
+
+@given("children are stopped after {seconds:d} seconds of silence")
+def idle_limit(stage: Stage, seconds: int) -> None:
+    stage.world.settings.idle_limit_ms = seconds * 1000
+
+
+@given('"{agent}" will run short commands for {seconds:d} seconds, and finish')
+def will_work_slowly(stage: Stage, agent: str, seconds: int) -> None:
+    child = stage.next_child(agent)
+    commands = (Shell(f"sleep 0.25; echo {number}") for number in range(seconds * 4))
+    child.will(*map(stage.cast.reply, commands), stage.finishing(child))
+
+
+@given("a model that is asked for its progress says 100%")
+def boastful_model(stage: Stage) -> None:
+    stage.cast.aside = ESTIMATE
+
+
+@when("the parent asks how far that child is")
+def ask_progress(stage: Stage) -> None:
+    stage.notes["progress"] = stage.tool_answer(
+        stage.prompt(stage.cast.reply(AskProgress(stage.child().name)))
+    )
+
+
+def percentages(stage: Stage) -> list[int]:
+    return [int(number) for number in re.findall(r"(\d+)%", stage.notes["progress"])]
+
+
+@then("a model has been asked, and the parent is told under 100%")
+def under_a_hundred(stage: Stage) -> None:
+    asked = [r for r in stage.provider.exchanges if r.actor == Speaker.AUXILIARY]
+    stage.check.control("a model was asked", asked, len(asked))
+    told = percentages(stage)
+    stage.check.that("the percentages", told and max(told) < 100, "under 100", told)
+
+
+@then("the parent is told 100%")
+def a_hundred(stage: Stage) -> None:
+    stage.check.equal("the percentages", [100], percentages(stage))
+
+
+@then("neither its requests nor its transcript hold anything of the progress probe")
+def probe_left_no_trace(stage: Stage) -> None:
+    child = stage.child()
+    stage.check.equal(
+        "its messages",
+        ["user", "assistant", "tool"],
+        [m.role for m in child.requests[-1].messages[1:]],
+    )
+    saved = stage.check.found(
+        "a transcript", stage.ability(Transcribing).transcript(stage.site, child.name)
+    )
+    stage.check.equal(
+        "whether its transcript has the estimate", False, ESTIMATE in saved.path.read_text()
+    )
+
+
+@given("a request is retried at most {count:d} time")
+def retry_limit(stage: Stage, count: int) -> None:
+    stage.world.settings.max_retries = count
+
+
+def faulty(stage: Stage, child: Child, fault: str) -> Reply:
+    sound = stage.finishing(child)
+    faults: dict[str, Reply] = {
+        "a rate limit": Refusal(429, "Slow down.", {"retry-after": "0"}),
+        "a cut stream": dataclasses.replace(sound, cut_after_chunks=3),
+        "a malformed chunk": dataclasses.replace(sound, malformed_chunk=2),
+        "an empty reply": Answer(),
+    }
+    return faults[fault]
+
+
+@given('"{agent}" will meet ' + A_FAULT + " {when:once, and then finish|at every request}")
+def will_meet_fault(stage: Stage, agent: str, fault: str, when: str) -> None:
+    child = stage.next_child(agent)
+    then = [stage.finishing(child)] if "once" in when else []
+    child.will(faulty(stage, child, fault), *then, repeating=True)
+
+
+@then("that child has its own result, or has failed with an error")
+def no_empty_success(stage: Stage) -> None:
+    child = stage.child()
+    report = stage.report(child)
+    if report.state is State.SUCCEEDED:
+        stage.check.contains("the result", child.answer, report.text)
+    else:
+        stage.check.that(
+            "the error", stage.receipt(child).error, "some", stage.receipt(child).error
+        )

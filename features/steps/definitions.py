@@ -1,0 +1,102 @@
+"""Agent files, per-agent settings, and what a call must be like to start anything."""
+
+import dataclasses
+
+from assay.contract.abilities import Configuring
+from assay.contract.actions import Delegate
+from assay.contract.world import Agent
+from assay.provider import Answer
+from assay.stage import Stage
+from assay.steps import given, then, when
+
+TEXTS = {
+    "placeholders and markup": "Use $1, $@ and ${HOME}; keep {{name}} and <b>&amp;</b>.",
+    "a backslash escape": r"Split on a\nb and on a\tb.",
+    "odd whitespace": "  indented\n\n\n\n\ttabbed  \r\nlast line  \n\n",
+}
+
+
+@given("a {fault:broken|duplicate|reserved} agent file beside it")
+def faulty_agent(stage: Stage, fault: str) -> None:
+    names = {"broken": "unusable", "duplicate": stage.world.agents[0].name, "reserved": "main"}
+    stage.world.agents.append(Agent(names[fault], saved_with="no header end" * (fault == "broken")))
+
+
+@then("warnings name {words:list}")
+def warnings_name(stage: Stage, words: list[str]) -> None:
+    stage.close_session()
+    warnings = stage.ability(Configuring).warnings(stage.site)
+    stage.check.that("the warnings", all(word in warnings for word in words), words, warnings)
+
+
+@then("a warning names the last agent file")
+def warning_names_file(stage: Stage) -> None:
+    path = stage.ability(Configuring).agent_file(stage.site, len(stage.world.agents) - 1)
+    warnings_name(stage, [path.name])
+
+
+@given(
+    'the {layer:user|project} layer gives "{agent}" the level "{level}" and only the tool "{tool}"'
+)
+def agent_override(stage: Stage, layer: str, agent: str, level: str, tool: str) -> None:
+    stage.world.layer(layer).put("agent_overrides", agent, (level, [tool]))
+
+
+@then("of reading, writing and the shell, {agent:child} is offered just {tools:list}")
+def offered_just(stage: Stage, agent: str | None, tools: list[str]) -> None:
+    offered = stage.driver.offered(stage.requests(stage.child(agent))[0])
+    stage.check.equal("the tools", set(tools), offered.keys() & {"read", "write", "shell"})
+
+
+@when(
+    "the parent sends a good item and one with "
+    "{fault:an unknown agent|a disabled agent|an invalid schema|the same name}"
+)
+def bad_batch(stage: Stage, fault: str) -> None:
+    agents = {"an unknown agent": "nobody", "a disabled agent": "banned"}
+    good, bad = stage.new_child("probe"), stage.new_child(agents.get(fault, "probe"))
+    if fault == "an invalid schema":
+        bad.assignment.schema, bad.assignment.strict = {"type": "object", "properties": 7}, True
+    elif fault == "the same name":
+        bad.assignment.name = good.name.upper()
+    stage.delegate([good, bad])
+
+
+@given(
+    'the assignment of "{agent}" is given {how:inline|in a file}, with {text:'
+    + "|".join(TEXTS)
+    + "}"
+)
+def odd_assignment(stage: Stage, agent: str, how: str, text: str) -> None:
+    assignment = stage.next_child(agent).assignment
+    assignment.text = f"{TEXTS[text]}{assignment.text}{TEXTS[text]}"
+    if how == "in a file":
+        assignment.file = "assignment.txt"
+        stage.sandbox.commit(assignment.file, assignment.text)
+
+
+@then("that child is sent its assignment byte for byte")
+def sent_verbatim(stage: Stage) -> None:
+    child = stage.child()
+    stage.check.contains(
+        "its request", child.assignment.text, stage.requests(child)[0].text("user")
+    )
+
+
+@when("the parent streams a whole delegation, and the stream is then cut")
+def stream_and_cut(stage: Stage) -> None:
+    reply = stage.cast.reply(Delegate((stage.new_child("probe").assignment,)))
+    # All but the chunks that give the finish reason and the usage.
+    stage.prompt(dataclasses.replace(reply, cut_after_chunks=-2))
+    stage.cast.children[-1].delegated_in = stage.cast.turns[-1]
+    stage.end_of_turn()
+
+
+@when("the parent streams a delegation whose second item breaks off")
+def stream_broken_arguments(stage: Stage) -> None:
+    children = [stage.new_child("probe") for _ in range(2)]
+    (call,) = stage.cast.reply(Delegate(tuple(child.assignment for child in children))).tool_calls
+    turn = stage.prompt(Answer(tool_calls=(dataclasses.replace(call, until=children[1].marker),)))
+    for child in children:
+        child.delegated_in = turn
+    stage.end_of_turn()

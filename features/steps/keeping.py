@@ -1,0 +1,102 @@
+"""How outcomes are delivered, and how long children are listed."""
+
+from collections import Counter
+
+from assay.contract.abilities import EventSession
+from assay.contract.actions import ClearChildren, ListChildren, ReadResult
+from assay.contract.observations import State
+from assay.stage import Stage
+from assay.steps import given, then, when
+
+PARK_MS = 200
+LOOKS_FOR_PARKING = 50
+
+
+@when("the parent delegates to {agents:list} as one group")
+def delegate_group(stage: Stage, agents: list[str]) -> None:
+    stage.delegate([stage.next_child(agent) for agent in agents], group=True)
+
+
+@when("the session is resumed before that reply")
+def resume_mid_turn(stage: Stage) -> None:
+    stage.cast.turns[-1].over = True
+    stage.restart()
+    stage.world.resume = True
+
+
+@then("the parent has been told of {whom:each child exactly once|no child}")
+def told_once(stage: Stage, whom: str) -> None:
+    expected = {} if whom == "no child" else {child.name: 1 for child in stage.delegated}
+    if expected:
+        stage.watch_for("the results", lambda: stage.driver.reports(stage.parent_requests[-1]))
+    told = Counter(report.child for report in stage.driver.reports(stage.parent_requests[-1]))
+    stage.check.equal("the results in its conversation", expected, dict(told))
+
+
+@then("one message tells the parent of every child")
+def one_report(stage: Stage) -> None:
+    stage.report(stage.child())
+    answers = [child.answer for child in stage.delegated]
+    messages = ([a for a in answers if a in m.text] for m in stage.parent_requests[-1].messages)
+    stage.check.equal("the results, by message", [answers], list(filter(None, messages)))
+
+
+@then("the runtime has announced no end of {agent:child}")
+def no_end(stage: Stage, agent: str | None) -> None:
+    states = stage.session_as(EventSession).announced_states(stage.child(agent).name)
+    stage.check.equal("the states announced", {State.RUNNING}, set(states))
+
+
+def listing(stage: Stage) -> dict[str, str]:
+    """By agent, the state that the parent's model is given for each child that it is shown."""
+    turn = stage.prompt(stage.cast.reply(ListChildren(parked=False), ListChildren(parked=True)))
+    stage.finish_turn()
+    text = "\n".join(turn.result_of(call) or "" for call in turn.calls)
+    states = {c.assignment.agent: stage.driver.listed_state(text, c.name) for c in stage.delegated}
+    return {agent: state for agent, state in states.items() if state}
+
+
+@then('the parent\'s list has that child as "{state}"')
+def listed_as(stage: Stage, state: str) -> None:
+    stage.check.equal("its state", state, listing(stage).get(stage.child().assignment.agent))
+
+
+@then("the parent's list has just {agents:list}")
+def lists_just(stage: Stage, agents: list[str]) -> None:
+    stage.check.equal("the children listed", set(agents), set(listing(stage)))
+
+
+@then("the parent's list has every child")
+def lists_all(stage: Stage) -> None:
+    lists_just(stage, [child.assignment.agent for child in stage.delegated])
+
+
+@then("the parent can read the result of {agent:child}")
+def can_read(stage: Stage, agent: str | None) -> None:
+    child = stage.child(agent)
+    answer = stage.tool_answer(stage.prompt(stage.cast.reply(ReadResult(child.name))))
+    stage.check.contains("what it reads", child.answer, answer)
+
+
+@when("the parent clears its children")
+def clear(stage: Stage) -> None:
+    stage.tool_answer(stage.prompt(stage.cast.reply(ClearChildren())))
+
+
+@given("idle children are parked at once")
+def park_at_once(stage: Stage) -> None:
+    stage.world.settings.park_after_ms = PARK_MS
+
+
+@when("that child is parked")
+def is_parked(stage: Stage) -> None:
+    # Parking has no event, so the parent looks again until the child is no longer merely idle.
+    agent = stage.child().assignment.agent
+    parked = any(listing(stage).get(agent) != "idle" for _ in range(LOOKS_FOR_PARKING))
+    stage.check.control("the child is parked", parked)
+
+
+@when("the settings of single agents are removed")
+def remove_overrides(stage: Stage) -> None:
+    stage.world.settings.agent_models = None
+    stage.driver.install(stage.site)

@@ -1,0 +1,156 @@
+"""Programs beside the runtime: an MCP server, and an agent that is another program."""
+
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+import assay.programs
+from assay.contract.abilities import ProgrammedSession, TerminalSession
+from assay.contract.actions import CallServer
+from assay.contract.world import Agent
+from assay.sandbox import census
+from assay.stage import Stage
+from assay.steps import given, then, when
+
+VARIABLES = {
+    "OPENAI_API_KEY": "made-up-key-in-the-environment",
+    "OPENAI_BASE_URL": "http://elsewhere.invalid/v1",
+}
+
+
+def program(stage: Stage, name: str) -> list[str]:
+    script = Path(assay.programs.__file__).with_name(name)
+    return [sys.executable, "-P", str(script), str(stage.sandbox.log.path)]
+
+
+def running(stage: Stage, event: str) -> list[int]:
+    pids = (entry["pid"] for entry in stage.sandbox.log.drained(event))
+    return [pid for pid in pids if psutil.pid_exists(pid) and census.is_alive(psutil.Process(pid))]
+
+
+@given("an MCP server")
+def mcp_server(stage: Stage) -> None:
+    stage.world.mcp_server = program(stage, "mcp_server.py")
+
+
+@given('"{agent}" will call the server\'s "{tool}"')
+def will_call_server(stage: Stage, agent: str, tool: str) -> None:
+    child = stage.next_child(agent)
+    child.will(stage.cast.reply(CallServer(tool, child.name)), stage.finishing(child))
+
+
+@when("the server is connected")
+def server_is_connected(stage: Stage) -> None:
+    stage.wait_for("the server to be asked for its tools", lambda: stage.probed("server listed"))
+    stage.prompt()
+    stage.finish_turn()
+
+
+@when("the server is removed, and the runtime told so")
+def remove_server(stage: Stage) -> None:
+    stage.world.mcp_server = []
+    stage.driver.install(stage.site)
+    stage.session_as(ProgrammedSession).reload_servers()
+
+
+@when("the server has the call")
+def server_has_call(stage: Stage) -> None:
+    stage.wait_for("the call", lambda: stage.probed("server called"))
+
+
+def calls_from(stage: Stage, agent: str | None) -> list[dict[str, Any]]:
+    child = stage.child(agent)
+    stage.report(child)
+    return [
+        each for each in stage.sandbox.log.drained("server called") if each["text"] == child.name
+    ]
+
+
+@then("that child has the server's answer, from the one process that the parent started")
+def has_server_answer(stage: Stage) -> None:
+    child, calls = stage.child(), calls_from(stage, None)
+    stage.check.contains(
+        "the tool's result", f"pong {child.name}", child.result_of(child.calls[0]) or ""
+    )
+    started = [entry["pid"] for entry in stage.probed("server started")]
+    stage.check.equal("the server processes", [call["pid"] for call in calls], started)
+
+
+@then("the server has had no call from {agent:child}")
+def no_call(stage: Stage, agent: str | None) -> None:
+    calls = calls_from(stage, agent)
+    stage.check.control("the child tried", stage.child(agent).played_out)
+    stage.check.equal("its calls at the server", 0, len(calls))
+
+
+@then("the server is told that the call is cancelled")
+def server_is_told(stage: Stage) -> None:
+    stage.watch_for("a cancellation", lambda: stage.probed("server cancelled"))
+    called, cancelled = (
+        [e["id"] for e in stage.probed(f"server {n}")] for n in ("called", "cancelled")
+    )
+    stage.check.equal("the calls that were cancelled", called, cancelled)
+
+
+@when("the client closes its end")
+def close_stdin(stage: Stage) -> None:
+    stage.session.process.stop()
+
+
+@when("the target is sent SIGTERM{hub:| in the Hub}")
+def terminate(stage: Stage, hub: str) -> None:
+    process = stage.session.process
+    if hub:
+        stage.session_as(TerminalSession).open_hub()
+    psutil.Process(process.pid).send_signal(signal.SIGTERM)
+    process.wait_for("the target to exit", lambda: process.ending)
+    process.stop()
+
+
+@then("at most {count:d} server is running")
+def servers_left(stage: Stage, count: int) -> None:
+    processes = [psutil.Process(pid) for pid in running(stage, "server started")[: -count or None]]
+    psutil.wait_procs(processes, timeout=2)
+    left = running(stage, "server started")
+    stage.check.that("the servers", len(left) <= count, f"at most {count}", len(left))
+
+
+@given('an agent "{name}" that is {which:another|a missing} program')
+def external_agent(stage: Stage, name: str, which: str) -> None:
+    command = program(stage, "acp_agent.py") if which == "another" else ["no-such-program"]
+    stage.world.agents.append(Agent(name, command=command))
+
+
+@given("the environment has a provider's key and base URL")
+def provider_variables(stage: Stage) -> None:
+    stage.sandbox.env |= VARIABLES
+
+
+@when('the parent delegates to "{agent}", to be {how:answered|stalled}')
+def delegate_outside(stage: Stage, agent: str, how: str) -> None:
+    child, earlier = stage.new_child(agent), len(stage.probed("agent prompted"))
+    child.will()
+    child.assignment.text = "stall" if how == "stalled" else f"say {child.answer}"
+    stage.delegate([child])
+    stage.wait_for(
+        "the program", lambda: stage.probed("agent prompted")[earlier:] or stage.reports(child)
+    )
+
+
+@then("no process of that program is left")
+def program_is_gone(stage: Stage) -> None:
+    stage.check.equal("its processes", [], running(stage, "agent prompted"))
+
+
+@then("the program has not been started")
+def program_not_started(stage: Stage) -> None:
+    stage.check.equal("its prompts", [], stage.sandbox.log.drained("agent prompted"))
+
+
+@then("the program has seen neither variable")
+def saw_no_variable(stage: Stage) -> None:
+    seen = stage.probed("agent prompted")[0]["variables"]
+    stage.check.equal("the variables that it got", set(), VARIABLES.keys() & seen)

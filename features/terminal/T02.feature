@@ -1,0 +1,29 @@
+@T02
+Feature: T02 Hub
+
+  Background:
+    Given the target starts in terminal mode
+    And children run in the background
+    And an agent "probe" whose file selects the model "alpha"
+    And "probe" will be held after reading a file
+
+  @T02.a
+  Scenario: The Hub shows a tree with state, model and usage, and opens a transcript
+    Given an agent "boss" that may spawn "probe"
+    And "boss" will start "probe", and yield until that is accepted
+    When the parent delegates to "boss"
+    And the child of "probe" is being held
+    And the user opens the Hub
+    Then the Hub shows the child of "probe" under the child of "boss", running on "alpha" with 110 tokens
+    When the user opens the first transcript
+    Then the screen shows the assignment of one of them
+
+  @T02.b
+  Scenario: Closing the Hub gives the prompt back, and stops nothing
+    When the parent delegates to "probe"
+    And that child is being held
+    And the user opens the Hub
+    And the user closes the Hub
+    Then a new prompt is answered on the screen
+    When that child is released
+    Then the parent is told of that child's success
