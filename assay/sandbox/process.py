@@ -63,8 +63,15 @@ class Process(ABC):
 
     def watch_for(self, what: str, find: Callable[[], T | None], seconds: float) -> T | None:
         """Like `wait_for`, for a step that will itself judge what it means if nothing comes."""
-        self._changes.wait_until(lambda: find() or self.ending, seconds)
-        found = find()
+        found: T | None = None
+
+        def is_over() -> object:
+            nonlocal found
+            return (found := find()) or self.ending
+
+        self._changes.wait_until(is_over, seconds)
+        # What was found is kept: a screen may have been redrawn by the time of a second look.
+        found = found or find()
         if not found and self.ending:
             raise TargetCrashed(f"while waiting for {what}, the target {self.ending}")
         return found
