@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -22,7 +23,8 @@ def test_it_gives_the_claim_the_verdict_the_values_and_the_limitations(assay, or
         assert words in done.out
 
 
-def test_its_command_works_when_pasted(assay, original, scope, tmp_path):
+def test_its_command_works_when_pasted(assay, original, scope, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     command = assay("show", original, "R03").out.splitlines()[-1]
     shutil.copy(scope, tmp_path)
 

@@ -135,7 +135,9 @@ def test_a_rollback_restores_the_original_and_keeps_later_settings(home, later):
     old = {"modelTags": {"a.b": {"name": "A", "color": None}}, "task": {"batch": False}, "x": [1]}
     text = "\ufeff" + json.dumps(old)
     write(home / "settings.json", text)
-    assert load(home).settings.model_tags["a.b"].name == "A"
+    warnings = []
+    assert Sources(home.parent, home).load(warnings.append).settings.model_tags["a.b"].name == "A"
+    assert [each.rpartition(": ")[2] for each in warnings] == ["modelTags.a.b.color, x"]
     if later:
         assert main(["config", "tier.openai", "flex"]) == 0
 
