@@ -223,3 +223,10 @@ def test_the_log_goes_on_after_lines_that_it_cannot_read(sandbox, eventually):
 
     events = [entry["event"] for entry in sandbox.log.entries]
     assert events == ["first", "unreadable", "unreadable", "last"]
+
+
+def test_what_a_wait_has_found_counts_even_if_it_is_gone_at_once(sandbox):
+    process = shell(sandbox, "exec cat")
+    looks = iter(["on the screen"])
+
+    assert process.wait_for("a passing sight", lambda: next(looks, None)) == "on the screen"
