@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -9,9 +10,12 @@ from assay.suite import load_suite
 
 pytestmark = pytest.mark.real
 
+# The extended rows would take CI past half an hour on two cores.
+PROFILE = os.environ.get("OMP_PROFILE", "core")
 
-def test_omp_is_decided_on_every_row_and_fails_only_as_expected(tmp_path):
-    rows = sorted({script.row for script in load_suite().scripts.values()})
+
+def test_omp_is_decided_on_each_row_and_fails_only_as_expected(tmp_path):
+    rows = [row.id for row in load_suite().select(None, PROFILE)]
     command = [sys.executable, "-m", "assay", "run", "--target", "omp", "--rows", ",".join(rows)]
     done = subprocess.run([*command, "--out", "run"], cwd=tmp_path, capture_output=True, text=True)
 
