@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -24,7 +25,7 @@ def test_it_gives_the_claim_the_verdict_the_values_and_the_limitations(assay, or
 
 
 def test_its_command_works_when_pasted(assay, original, scope, tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     command = assay("show", original, "R03").out.splitlines()[-1]
     shutil.copy(scope, tmp_path)
 
