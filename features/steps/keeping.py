@@ -92,7 +92,8 @@ def park_at_once(stage: Stage) -> None:
 def is_parked(stage: Stage) -> None:
     # Parking has no event, so the parent looks again until the child is no longer merely idle.
     agent = stage.child().assignment.agent
-    parked = any(listing(stage).get(agent) != "idle" for _ in range(LOOKS_FOR_PARKING))
+    states = (listing(stage).get(agent) for _ in range(LOOKS_FOR_PARKING))
+    parked = any(state not in (None, "running", "idle") for state in states)
     stage.check.control("the child is parked", parked)
 
 
