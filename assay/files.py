@@ -19,6 +19,12 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A TOML table. A misspelt key is an error, never a silent default."""
 
 
+def files_of(folder: Path, suffix: str, deep: bool = True) -> list[Path]:
+    """The files with this suffix in any letter case, in order."""
+    paths = folder.rglob("*") if deep else folder.glob("*")
+    return sorted(path for path in paths if path.suffix.lower() == suffix and path.is_file())
+
+
 def read_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")

@@ -84,6 +84,14 @@ def other_commit(run: Run, commit: str) -> list[Blocker]:
     return [Blocker(UNDECIDED, "", f"stale: the run {problem}; run it again on that commit")]
 
 
+def unknown_rows(run: Run, suite: Suite) -> list[Blocker]:
+    """Without this, a forgotten --suite would hide that a team's own row has failed."""
+    gone = "stale: the matrix no longer has this row; give the run's --suite, or run again"
+    return [
+        Blocker(UNDECIDED, row, gone) for row in run.manifest.selection if row not in suite.rows
+    ]
+
+
 def stale_rows(
     run: Run,
     rows: Sequence[Row],
@@ -97,7 +105,8 @@ def stale_rows(
         if record and record.row_digest != digests_now[row.id]:
             known = _differing(record.row_parts, parts_now[row.id]) if parts_now else ""
             changed = known or "row, feature, scope, steps, drivers or harness"
-            remedy = f"give the run's --scope, or {_RESUME}" if known == "scope" else _RESUME
+            flag = "--suite" if "own steps" in known else "--scope" if known == "scope" else None
+            remedy = f"give the run's {flag}, or {_RESUME}" if flag else _RESUME
             blockers.append(Blocker(UNDECIDED, row.id, f"stale: the {changed} changed; {remedy}"))
     return blockers
 

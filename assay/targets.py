@@ -66,7 +66,13 @@ def _locate(build: Build, scratch: Path) -> Build:
         except Exception as error:
             return msgspec.structs.replace(build, problem=cause_of(error, stage))
     located = stage.driver.locate(build, said.program)
-    return msgspec.structs.replace(located, interpreter=said.interpreter)
+    hosting = stage.driver.locate(build, said.host).parts if said.host else {}
+    unseen = {
+        f"host {n}": path for n, path in hosting.items() if path not in located.parts.values()
+    }
+    return msgspec.structs.replace(
+        located, parts=located.parts | unseen, interpreter=said.interpreter
+    )
 
 
 def _patience_seconds(driver: Driver) -> float:

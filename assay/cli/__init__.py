@@ -24,6 +24,7 @@ COMMANDS = {
     "rows": "list the matrix",
     "targets": "list the targets",
     "selfcheck": "show that each clause catches its planted fault",
+    "smoke": "try a driver, and say which of its abilities is broken",
     "lint": "check that rows, features, steps and faults fit together",
 }
 

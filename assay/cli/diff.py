@@ -2,6 +2,7 @@ import argparse
 from pathlib import Path
 
 from assay.cli.output import one_line, say
+from assay.evidence.attempts import outcome
 from assay.evidence.diff import Change, Difference, compare
 from assay.evidence.model import Scenario, Status
 from assay.evidence.store import Run, read_run
@@ -47,8 +48,4 @@ def _show(difference: Difference) -> None:
 
 
 def _outcome(scenario: Scenario | None) -> str:
-    if scenario is None:
-        return "absent"
-    failure = scenario.failure
-    where = f' ({failure.kind} at "{one_line(failure.step)}")' if failure else ""
-    return f"{scenario.status}{where}"
+    return "absent" if scenario is None else one_line(outcome(scenario))

@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--reason", metavar="TEXT", help="why the failures that are new are accepted")
     add("--expires", metavar="YYYY-MM-DD", type=_day, help="for new, changed and expired entries")
     options.add_rows(parser)
+    options.add_suite(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -27,7 +28,7 @@ def execute(arguments: argparse.Namespace) -> int:
     check_outside_runs(path)
     if arguments.reason is not None and not arguments.reason.strip():
         raise InputError("--reason is empty; say why these failures are accepted")
-    suite, run = load_suite(), read_run(arguments.run)
+    suite, run = load_suite(added=arguments.suite), read_run(arguments.run)
     scenarios = _scenarios(run, suite, arguments)
     target = run.manifest.target
     shipped = load_decisions(suite, target.name)

@@ -22,10 +22,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--target", metavar="NAME[@VERSION]", help="the target that the run must be of")
     add("--commit", metavar="SHA", help="the commit that the run must be of")
     options.add_signature(parser)
+    options.add_suite(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    suite = load_suite()
+    suite = load_suite(added=arguments.suite)
     rows = suite.select(arguments.rows, arguments.profile)
     try:
         run = read_run(arguments.run)
@@ -42,7 +43,7 @@ def execute(arguments: argparse.Namespace) -> int:
     driver_for(target)
     decisions = load_decisions(suite, target, arguments.scope, arguments.expect)
     blockers = gate.other_commit(run, arguments.commit) if arguments.commit is not None else []
-    blockers += _hash_again(run, arguments)
+    blockers += _hash_again(run, arguments) + gate.unknown_rows(run, suite)
     blockers += gate.stale_rows(
         run, rows, row_digests(suite, decisions), row_parts(suite, decisions)
     )

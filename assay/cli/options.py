@@ -17,6 +17,18 @@ def add_rows(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--profile", choices=PROFILES, default="all", type=str.lower)
 
 
+def add_suite(parser: argparse.ArgumentParser) -> None:
+    about = "add your own rows, features and steps"
+    parser.add_argument(
+        "--suite", metavar="DIR", type=Path, action="append", default=[], help=about
+    )
+
+
+def add_target(parser: argparse.ArgumentParser) -> None:
+    about = "see `assay targets`"
+    parser.add_argument("--target", default="reference", metavar="NAME[@VERSION]", help=about)
+
+
 def add_build(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--command", metavar="PATH", help="your own build, in place of the published one")

@@ -18,11 +18,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="FILE", type=Path, required=True, help=".html, .md, .xml (JUnit) or .svg")
     add("--selfcheck", metavar="FILE", type=Path, help="show the faults that this selfcheck caught")
     options.add_decisions(parser)
+    options.add_suite(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
     check_destination(arguments.out)
-    suite = load_suite()
+    suite = load_suite(added=arguments.suite)
     proof = read_proof(arguments.selfcheck) if arguments.selfcheck else None
     columns = []
     for run in map(read_run, arguments.runs):
@@ -43,9 +44,8 @@ def _blockers(run: Run, suite: Suite, decisions: Decisions) -> list[gate.Blocker
     """What the gate says today of the rows that the run selected, the target's files aside."""
     selection = run.manifest.selection
     rows = [row for row in suite.rows.values() if row.id in selection]
-    gone = "stale: the matrix no longer has this row; run again"
     return [
         *gate.judge(run, suite, rows, decisions),
         *gate.stale_rows(run, rows, row_digests(suite, decisions)),
-        *(gate.Blocker(gate.UNDECIDED, row, gone) for row in selection if row not in suite.rows),
+        *gate.unknown_rows(run, suite),
     ]

@@ -10,10 +10,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--clauses", action="store_true", help="show what each row requires")
     add("--runnable", action="store_true", help="print the rows that have a feature, for --rows")
+    options.add_suite(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    suite = load_suite()
+    suite = load_suite(added=arguments.suite)
     rows = suite.select(arguments.rows, arguments.profile)
     if arguments.runnable:
         say(",".join(row.id for row in rows if suite.scripts_of(row.id)))

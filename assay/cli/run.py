@@ -23,37 +23,44 @@ from assay.suite.features import Script
 from assay.suite.matrix import Row
 from assay.targets import bench_for, obtain, scratch_folder
 
+MAX_ATTEMPTS = 100
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--target", default="reference", metavar="NAME[@VERSION]", help="see `assay targets`")
+    options.add_target(parser)
     options.add_build(parser)
     options.add_rows(parser)
     add("--out", metavar="DIR", type=Path, help="default: a new folder in evidence/")
     add("--report", metavar="FILE", type=Path, help="default: a new file in reports/")
     add("--shard", metavar="I/N", type=_fraction, help="run part I of N; see `assay merge`")
     add("--resume", action="store_true", help="keep the rows in --out that are finished and fresh")
+    about = "try each scenario N times; attempts that disagree are UNKNOWN"
+    add("--repeat", metavar="N", type=_attempts, default=1, help=about)
     options.add_workers(parser)
     options.add_decisions(parser)
+    options.add_suite(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
     request = _request(arguments)
-    suite = load_suite()
+    suite = load_suite(added=arguments.suite)
     rows, shard = _select(suite, arguments)
     decisions = load_decisions(suite, request.name, arguments.scope, arguments.expect)
     name = _run_name(request)
     out = arguments.out or Path("evidence", name)
     report = arguments.report or Path("reports", f"{name}.html")
     _check_outputs(arguments, out, report)
-    invocation = Invocation(request, arguments.scope, arguments.expect)
+    invocation = Invocation(
+        request, arguments.scope, arguments.expect, suite.added, arguments.repeat
+    )
     order = Order(
         suite, rows, arguments.profile, decisions, invocation, out, arguments.workers, shard
     )
-    check_steps(suite.steps_folder, order.scripts)
+    check_steps(suite.steps_folders, order.scripts)
     with scratch_folder() as scratch:
         build = obtain(request, scratch)
-        _prepare_outputs(build, out, report)
+        _prepare_outputs(build, suite, out, report)
         with store.sole_writer(out):
             _run(order, Runner(order, bench_for(build, scratch)), arguments.resume)
     return _conclude(order, report)
@@ -64,6 +71,12 @@ def _fraction(text: str) -> tuple[int, int]:
     if not match or not 1 <= int(match[1]) <= int(match[2]):
         raise argparse.ArgumentTypeError(f"{text!r} is not I/N with I from 1 to N, such as 1/4")
     return int(match[1]), int(match[2])
+
+
+def _attempts(text: str) -> int:
+    if (count := options.positive(text)) > MAX_ATTEMPTS:
+        raise argparse.ArgumentTypeError(f"{count} is over the limit of {MAX_ATTEMPTS}")
+    return count
 
 
 def _request(arguments: argparse.Namespace) -> TargetRequest:
@@ -101,9 +114,9 @@ def _check_outputs(arguments: argparse.Namespace, out: Path, report: Path) -> No
         raise InputError(f"--report {report}: that place belongs to the run's evidence")
 
 
-def _prepare_outputs(build: Build, out: Path, report: Path) -> None:
+def _prepare_outputs(build: Build, suite: Suite, out: Path, report: Path) -> None:
     for flag, path, folder in (("--out", out, out), ("--report", report, report.parent)):
-        for hashed in (*build.parts.values(), *build.extensions):
+        for hashed in (*build.parts.values(), *build.extensions, *map(str, suite.steps_folders)):
             if path.resolve().is_relative_to(hashed):
                 raise InputError(f"{path}: is inside {hashed}, which is under test; use {flag}")
         if flag == "--report" and store.path_within(out, report):

@@ -17,10 +17,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_rows(parser)
     options.add_workers(parser)
     parser.add_argument("--out", metavar="FILE", type=Path, help="default: a new file in evidence/")
+    options.add_suite(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    suite = load_suite()
+    suite = load_suite(added=arguments.suite)
     rows = {row.id for row in suite.select(arguments.rows, arguments.profile)}
     lint(suite)
     faults = [fault for fault in load_faults(suite) if suite.scripts[fault.scenario].row in rows]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from assay.cli.output import one_line, say
 from assay.errors import InputError
+from assay.evidence.attempts import outcome
 from assay.evidence.model import Check, Record, Scenario, Step
 from assay.evidence.store import Run, read_run
 
@@ -67,6 +68,10 @@ def _show_scenario(scenario: Scenario, run: Run) -> None:
         ("why", scenario.reason),
         *(("left running", command) for command in scenario.left_running),
         ("artifacts", scenario.evidence_path and str(run.folder / scenario.evidence_path)),
+        *(
+            (f"attempt {number}", f"{outcome(each)}, in {each.evidence_path or 'no folder'}")
+            for number, each in enumerate(scenario.attempts, 1)
+        ),
     ]
     for name, value in facts:
         if value:

@@ -1,7 +1,9 @@
 import argparse
 
-from assay.cli.output import say
-from assay.drivers import DRIVERS
+from assay.cli.output import one_line, say
+from assay.drivers import driver_for
+from assay.errors import InputError
+from assay.registry import target_names
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -9,6 +11,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    for name, driver in DRIVERS.items():
-        say(f"{name:<12}{driver.describe()}")
+    width = max(map(len, target_names())) + 2
+    for name in target_names():
+        say(f"{name:<{width}}{one_line(_describe(name))}")
     return 0
+
+
+def _describe(name: str) -> str:
+    try:
+        return driver_for(name).describe()
+    except InputError as error:
+        return f"broken: {error}"

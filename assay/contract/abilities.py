@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Protocol, runtime_checkable
 
+from assay.contract.actions import Assignment
 from assay.contract.driver import Build, Session, Site
 from assay.contract.observations import (
     Acknowledgement,
+    DelegationForm,
+    HubEntry,
     LintFinding,
     ListedCommand,
     ModelFacts,
@@ -16,8 +19,8 @@ from assay.contract.observations import (
     Verdict,
     WorkReport,
 )
-from assay.contract.world import Settings
-from assay.provider import Exchange
+from assay.contract.world import Settings, World
+from assay.provider import Answer, Exchange
 from assay.sandbox import PipeProcess
 
 
@@ -133,16 +136,69 @@ class TerminalSession(Protocol):
 
     def open_first_transcript(self) -> None: ...
 
-    def hub_entries(self) -> list[str]:
-        """The text of each entry of the Hub, in order."""
+    def hub_entries(self) -> list[HubEntry]: ...
 
-    def is_running(self, entry: str) -> bool: ...
+    def is_cooked(self) -> bool | None:
+        """Whether the target has left the terminal's echo and line editing on."""
 
     def states_shown(self, child: str) -> set[State]:
         """The states that the screen now gives beside the child's name."""
 
 
 # Of drivers
+
+
+@runtime_checkable
+class Fitting(Protocol):
+    def fit(self, answer: Answer, request: Exchange, site: Site) -> Answer:
+        """The same actions, with what a model can know only by then, such as ids."""
+
+
+@runtime_checkable
+class Renaming(Protocol):
+    """For a runtime that takes no name for a child."""
+
+    def id_of(self, child: str, request: Exchange) -> str | None:
+        """The id that the runtime has given the child, in the conversation of its owner."""
+
+    def shown_name(self, assignment: Assignment) -> str: ...
+
+
+@runtime_checkable
+class Pacing(Protocol):
+    def short_limit_seconds(self, world: World) -> int:
+        """A time within which a child gets to work even on a busy machine, if 3 s is not that."""
+
+
+@runtime_checkable
+class Offering(Protocol):
+    def offered(self, request: Exchange) -> dict[str, bool]:
+        """The tools of a request, and whether each can write or start a process.
+
+        The usual ones are called "read", "write", "shell", "result" and "language server".
+        """
+
+    def delegation_form(self, request: Exchange) -> DelegationForm: ...
+
+
+@runtime_checkable
+class Listing(Protocol):
+    def listed_state(self, listing: str, child: str) -> str | None:
+        """Such as "running", "waiting", "idle" or "interrupted". None if it is not listed."""
+
+
+@runtime_checkable
+class Sorting(Protocol):
+    def nested_id(self, owner: str, child: str) -> str:
+        """The id by which a child knows its own child."""
+
+    def cancel_outcome(self, answer: str, child: str) -> str | None:
+        """What a cancel says of one id: "stopped", "missing" or "foreign"."""
+
+
+@runtime_checkable
+class Budgeting(Protocol):
+    def budget_notices(self, request: Exchange) -> int: ...
 
 
 @runtime_checkable
@@ -192,16 +248,19 @@ class Configuring(Protocol):
 
     def models_file(self, site: Site) -> Path: ...
 
-    def saved_settings(self, site: Site, layer: str) -> Settings: ...
-
-    def save_setting(self, site: Site, change: Settings) -> None:
-        """Saves settings through the runtime's own command."""
-
     def text_of(self, settings: Settings, layer: str) -> str:
         """What the file of a layer would hold with these settings."""
 
     def displays(self, site: Site) -> str:
         """All that the runtime's own commands show of settings, roles and models."""
+
+
+@runtime_checkable
+class Saving(Protocol):
+    def saved_settings(self, site: Site, layer: str) -> Settings: ...
+
+    def save_setting(self, site: Site, change: Settings) -> None:
+        """Saves settings through the runtime's own command."""
 
 
 @dataclass(frozen=True)
@@ -249,6 +308,8 @@ class Planning(Protocol):
 class Controlling(Protocol):
     def control(self, name: str, *words: str) -> str:
         """What a user types to "start", "list", "view", "stop", "reply" to or "clear" a child."""
+
+    def has_sent_reply(self, screen: str) -> bool: ...
 
 
 @runtime_checkable

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+#: For a runtime whose batch form needs some.
+NO_INSTRUCTIONS = "Work on your own."
+
 
 @dataclass
 class Assignment:
@@ -26,7 +29,7 @@ class Delegate:
     #: The batch form, or the flat form, which holds one assignment.
     batch: bool = True
     #: One-off instructions for every child of the call.
-    instructions: str = "Work on your own."
+    instructions: str = NO_INSTRUCTIONS
     #: Whether the results are to be reported together.
     group: bool = False
     model: str | None = None

@@ -8,7 +8,6 @@ import msgspec
 
 from assay.contract.actions import Action
 from assay.contract.observations import (
-    DelegationForm,
     Refusal,
     Report,
     Speaker,
@@ -92,22 +91,3 @@ class Driver(Protocol):
 
     def refusal(self, text: str) -> Refusal | None:
         """The cause that a tool's answer or a child's result gives."""
-
-    def nested_id(self, owner: str, child: str) -> str:
-        """The id by which a child knows its own child."""
-
-    def listed_state(self, listing: str, child: str) -> str | None:
-        """Such as "running", "waiting", "idle" or "interrupted". None if it is not listed."""
-
-    def cancel_outcome(self, answer: str, child: str) -> str | None:
-        """What a cancel says of one id: "stopped", "missing" or "foreign"."""
-
-    def budget_notices(self, request: Exchange) -> int: ...
-
-    def offered(self, request: Exchange) -> dict[str, bool]:
-        """The tools of a request, and whether each can write or start a process.
-
-        The usual ones are called "read", "write", "shell", "result" and "language server".
-        """
-
-    def delegation_form(self, request: Exchange) -> DelegationForm: ...

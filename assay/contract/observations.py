@@ -136,6 +136,8 @@ class SelfReport:
     mode: str
     profile: str | None
     pid: int
+    #: For a target that is an extension, the program that has loaded it.
+    host: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,14 @@ class Verdict:
 
     accepted: bool
     objection: Literal["no yield", "partial", "aborted", "invalid", "error"] | None
+
+
+@dataclass(frozen=True)
+class HubEntry:
+    text: str
+    running: bool
+    nested: bool
+    tokens: int | None
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,11 @@ class ModelProvider:
     listing: list[dict[str, Any]] | None = None
 
     @property
+    def key_command(self) -> str:
+        # In two halves, so that the key itself is in no file.
+        return f"!printf %s%s {self.key[:5]} {self.key[5:]}"
+
+    @property
     def remote_host(self) -> str:
         return f"{self.name}.invalid"
 
@@ -84,6 +89,8 @@ class Settings:
     model_scope: list[str] | None = None
     disabled_providers: list[str] | None = None
     disabled_agents: list[str] | None = None
+    #: For a runtime in which an empty list does not lift what a lower layer has disabled.
+    enabled_agents: list[str] | None = None
     own_skills_off: bool | None = None
     ignored_skills: list[str] | None = None
     fallback_chains: dict[str, list[str]] | None = None

@@ -1,14 +1,21 @@
 """The drivers, by target name."""
 
+from functools import cache
+from typing import cast
+
+from assay.contract import missing_members
 from assay.contract.driver import Driver
-from assay.drivers.omp import OmpDriver
-from assay.drivers.reference import ReferenceDriver
 from assay.errors import InputError
+from assay.registry import entry_point
 
-DRIVERS: dict[str, Driver] = {"reference": ReferenceDriver(), "omp": OmpDriver()}
 
-
+@cache
 def driver_for(name: str) -> Driver:
-    if name not in DRIVERS:
-        raise InputError(f"unknown target {name!r}; the targets are {', '.join(DRIVERS)}")
-    return DRIVERS[name]
+    entry = entry_point(name)
+    try:
+        driver = entry.load()()
+    except Exception as error:
+        raise InputError(f"the driver {name} ({entry.value}) does not load: {error!r}") from error
+    if missing := missing_members(driver, Driver):
+        raise InputError(f"the driver {name} ({entry.value}) lacks {', '.join(missing)}")
+    return cast(Driver, driver)

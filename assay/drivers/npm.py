@@ -11,11 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import platformdirs
 from filelock import FileLock
 
 from assay import digests
-from assay.errors import InputError
+from assay.contract.driver import Build
+from assay.errors import CannotDrive, InputError
 from assay.files import write_atomically
 
 EXACT_VERSION = re.compile(r"\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?")
@@ -53,6 +55,52 @@ def install(package: str, version: str, companions: Sequence[str] = ()) -> Insta
     locked = _read_json(lockfile)["packages"][f"node_modules/{package}"]
     untouched = stamp.read_text() == digests.of_tree(folder)
     return Installed(folder, locked.get("integrity") if untouched else None)
+
+
+def find_node(target: str, oldest: tuple[int, int]) -> tuple[str, str]:
+    """The program itself and its version. What is on PATH may be a shim that needs a real home."""
+    needed = f"{target} needs Node {'.'.join(map(str, oldest))} or newer"
+    node = shutil.which("node")
+    if node is None:
+        raise InputError(f"{needed}, and there is none on PATH")
+    question = "process.version + ' ' + process.execPath"
+    said = subprocess.run([node, "-p", question], capture_output=True, text=True).stdout
+    found = re.fullmatch(r"(v(\d+)\.(\d+)\S*) (.+)\n", said)
+    if found is None or (int(found[2]), int(found[3])) < oldest:
+        state = f"is {found[1]}" if found else "does not run"
+        raise InputError(f"{needed}, and {node} {state}; put a newer one first on PATH")
+    return found[4], found[1]
+
+
+def check_published(installed: Installed, spec: str, pinned: str | None) -> None:
+    if installed.integrity and pinned not in (None, installed.integrity):
+        raise InputError(f"{installed.folder}: is not the {spec} that was published")
+
+
+def locate(build: Build, program: Path) -> Build:
+    package = next((each for each in program.parents if (each / "package.json").exists()), None)
+    # A compiled build is one file, and a package.json above it is somebody else's.
+    if package is None or program.suffix not in (".js", ".mjs", ".ts"):
+        return msgspec.structs.replace(build, parts={"package": str(program)})
+    loaded = {label: str(folder) for label, folder in dependencies(package).items()}
+    parts = {"package": str(package)} | loaded
+    return msgspec.structs.replace(build, parts=parts, version=manifest(package).get("version"))
+
+
+def copy_package(build: Build, folder: Path, *leaving_out: str) -> Path:
+    """Copies the build's own package, with links to its dependencies."""
+    original = Path(build.parts["package"])
+    if not original.is_dir():
+        raise CannotDrive("a compiled build cannot be copied and edited")
+    package = folder / "package"
+    ignore = shutil.ignore_patterns("node_modules", ".git", *leaving_out)
+    shutil.copytree(original, package, ignore=ignore)
+    for label, dependency in build.parts.items():
+        link = package / "node_modules" / label.rpartition("@")[0]
+        if "@" in label[1:] and not link.exists():
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(dependency)
+    return package
 
 
 def manifest(package: Path) -> dict[str, Any]:

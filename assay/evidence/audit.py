@@ -9,6 +9,7 @@ from typing import TypeVar
 import msgspec
 
 from assay import digests
+from assay.evidence.attempts import outcome
 from assay.evidence.model import (
     MAX_RECORD_BYTES,
     Identity,
@@ -154,7 +155,11 @@ def _contradictions(record: Record, row: str, target: Identity | None) -> Iterat
     for scenario in record.scenarios:
         if scenario.status is Status.PASS and _went_wrong(scenario):
             yield f"says that {scenario.name!r} passed, but its steps show a failure"
+        differing = {*map(outcome, scenario.attempts)} - {outcome(scenario)}
+        if differing and scenario.status is not Status.UNKNOWN:
+            yield f"says that {scenario.name!r} is {scenario.status}, but an attempt disagrees"
     folders = [record.evidence_path, *(scenario.evidence_path for scenario in record.scenarios)]
+    folders += [each.evidence_path for scenario in record.scenarios for each in scenario.attempts]
     for path in filter(None, [*folders, *record.artifacts]):
         if not _is_below(f"{path}/", f"{artifacts_path(row)}/"):
             yield f"names {path!r}, which is outside {artifacts_path(row)} and was not opened"

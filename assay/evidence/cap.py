@@ -33,6 +33,10 @@ def _scenario(scenario: Scenario, limit: int) -> Scenario:
         scenario,
         steps=tuple(_step(step, limit) for step in scenario.steps),
         reason=scenario.reason and shorten(scenario.reason, limit),
+        attempts=tuple(
+            replace(each, reason=each.reason and shorten(each.reason, limit))
+            for each in scenario.attempts
+        ),
         left_running=tuple(shorten(command, limit) for command in scenario.left_running[:limit]),
     )
 

@@ -73,6 +73,16 @@ class Launch(_Value, frozen=True):
     working_directory: str
 
 
+class Attempt(_Value, frozen=True):
+    """One try of a repeated scenario. Its folder holds its whole verdict as scenario.json."""
+
+    status: Status
+    failure: Failure | None
+    reason: str | None
+    duration_seconds: float | None
+    evidence_path: str | None
+
+
 class Scenario(_Value, frozen=True):
     """One scenario's verdict. `reason` explains every status but PASS."""
 
@@ -86,6 +96,10 @@ class Scenario(_Value, frozen=True):
     launches: tuple[Launch, ...] = ()
     left_running: tuple[str, ...] = ()
     evidence_path: str | None = None
+    #: The summed lifetimes of the processes that it launched.
+    target_seconds: float | None = None
+    #: Empty unless it was repeated.
+    attempts: tuple[Attempt, ...] = ()
 
 
 class Identity(_Value, frozen=True):

@@ -13,7 +13,9 @@ _ROW_FILE = re.compile(r"(?:records/\.?|artifacts/)([A-Z]+[0-9]+)(?:\.json(?:\.p
 _SEAL_FILES = {MANIFEST, CHECKSUM, f".{MANIFEST}.partial", f".{CHECKSUM}.partial"}
 
 
-def reopen(folder: Path, target: Identity, row_digests: Mapping[str, str]) -> dict[str, Record]:
+def reopen(
+    folder: Path, target: Identity, row_digests: Mapping[str, str], repeat: int = 1
+) -> dict[str, Record]:
     """Returns the records that are kept, and leaves nothing else in the folder."""
     audit = Audit(folder)
     manifest = audit.manifest() if MANIFEST in audit.seen else None
@@ -31,7 +33,7 @@ def reopen(folder: Path, target: Identity, row_digests: Mapping[str, str]) -> di
             _check_same_target(record, target, folder)
             sound = vouched and len(audit.findings) == earlier_findings
             fresh = record.is_of(target) and record.row_digest == row_digests[row]
-            if sound and fresh and _is_decided(record):
+            if sound and fresh and _is_decided(record) and not _lacks_attempts(record, repeat):
                 kept[row] = record
     # The manifest goes last, so that a damaged record never outlives what shows it to be one.
     for path in sorted(rows_by_path, key=lambda path: path == MANIFEST):
@@ -59,6 +61,11 @@ def _check_same_target(record: Record, target: Identity, folder: Path) -> None:
 def _is_decided(record: Record) -> bool:
     unknown = any(scenario.status is Status.UNKNOWN for scenario in record.scenarios)
     return record.started_at is not None and not record.problem and not unknown
+
+
+def _lacks_attempts(record: Record, repeat: int) -> bool:
+    ran = (each for each in record.scenarios if each.status in (Status.PASS, Status.FAIL))
+    return any((len(scenario.attempts) or 1) < repeat for scenario in ran)
 
 
 def _remove(folder: Path, path: str) -> None:

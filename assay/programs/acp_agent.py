@@ -1,14 +1,28 @@
-"""An agent on the Agent Client Protocol. Its prompt ends in `say WORD`, or in `stall`."""
+"""An agent on the Agent Client Protocol. Its prompt holds `say WORD`, or `stall`.
+
+With `--plain` it takes the prompt from standard input and prints its answer.
+"""
 
 import asyncio
 import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any, cast
 
 import acp
 from acp import schema
+
+
+async def answer(prompt: str) -> str:
+    entry = {"event": "agent prompted", "pid": os.getpid(), "variables": sorted(os.environ)}
+    with Path(sys.argv[1]).open("a") as log:
+        log.write(json.dumps(entry) + "\n")
+    word: str = re.findall(r"\b(?:say (\w+z)|stall)\b", prompt)[-1]
+    if not word:
+        await asyncio.Event().wait()
+    return word
 
 
 class Agent:
@@ -22,17 +36,14 @@ class Agent:
         return schema.NewSessionResponse(session_id="only")
 
     async def prompt(self, session_id: str, prompt: list[Any], **_: Any) -> schema.PromptResponse:
-        entry = {"event": "agent prompted", "pid": os.getpid(), "variables": sorted(os.environ)}
-        with Path(sys.argv[1]).open("a") as log:
-            log.write(json.dumps(entry) + "\n")
-        word = prompt[0].text.split()[-1]
-        if word == "stall":
-            await asyncio.Event().wait()
-        text = schema.TextContentBlock(type="text", text=word)
+        text = schema.TextContentBlock(type="text", text=await answer(prompt[0].text))
         update = schema.AgentMessageChunk(session_update="agent_message_chunk", content=text)
         await self._client.session_update(session_id=session_id, update=update)
         return schema.PromptResponse(stop_reason="end_turn")
 
 
 if __name__ == "__main__":
-    asyncio.run(acp.run_agent(cast(acp.Agent, Agent())))
+    if "--plain" in sys.argv:
+        print(asyncio.run(answer(sys.stdin.read())))
+    else:
+        asyncio.run(acp.run_agent(cast(acp.Agent, Agent())))

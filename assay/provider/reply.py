@@ -23,11 +23,15 @@ class Hold:
             self.released.set_result(None)
 
 
+def new_call_id() -> str:
+    return f"call_{uuid.uuid4().hex[:12]}"
+
+
 @dataclass(frozen=True)
 class ToolCall:
     name: str
     arguments: Mapping[str, Any]
-    id: str = field(default_factory=lambda: f"call_{uuid.uuid4().hex[:12]}")
+    id: str = field(default_factory=new_call_id)
     #: The arguments break off where this text would have come.
     until: str | None = None
 

@@ -14,6 +14,8 @@ class Invocation:
     target: TargetRequest
     scope: Path | None = None
     expect: Path | None = None
+    suites: tuple[Path, ...] = ()
+    repeat: int = 1
 
     def command(self, version: str | None, rows: str, shard: Shard | None = None) -> str:
         target = self.target
@@ -21,11 +23,13 @@ class Invocation:
         options = [
             ("--command", target.command),
             *(("--extension", extension) for extension in target.extensions),
+            *(("--suite", suite) for suite in self.suites),
             ("--scope", self.scope),
             ("--expect", self.expect),
         ]
         words = ["assay run --target", shlex.quote(target.name + pinned)]
         words += [f"{flag} {_portable(path)}" for flag, path in options if path]
+        words += [f"--repeat {self.repeat}"] * (self.repeat > 1)
         words += ["--rows", shlex.quote(rows)]
         return " ".join([*words, f"--shard {shard}"] if shard else words)
 

@@ -1,32 +1,52 @@
 """What the command hands to the process that runs the scenarios."""
 
 import os
+import pickle
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-
-import msgspec
 
 from assay.contract.driver import Build
 from assay.evidence.model import Identity
+from assay.suite.features import Script
+from assay.suite.matrix import Row
 
 VARIABLE = "ASSAY_PLAN"
 
 
-class Plan(msgspec.Struct, frozen=True):
+@dataclass(frozen=True)
+class Job:
+    """One scenario, to be run once on one build."""
+
+    script: Script
+    row: Row
     build: Build
     identity: Identity
-    suite: str
-    scenarios: tuple[str, ...]
-    scratch: str
+    #: Counts from 1 for a scenario that is run more than once.
+    attempt: int | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    jobs: list[Job]
+    steps_folders: list[Path]
+    scratch: Path
     #: The run's folder, into which artifacts go.
-    out: str
+    out: Path
     workers: int
 
     def save(self) -> Path:
-        path = Path(self.scratch) / "plan.json"
-        path.write_bytes(msgspec.json.encode(self))
+        path = self.scratch / "plan.pickle"
+        path.write_bytes(pickle.dumps(self))
         return path
 
 
+def load_plan(path: Path) -> Plan:
+    plan: Plan = pickle.loads(path.read_bytes())
+    return plan
+
+
+@cache
 def current_plan() -> Plan:
     """Named in the environment, because that is what pytest-xdist's workers inherit."""
-    return msgspec.json.decode(Path(os.environ[VARIABLE]).read_bytes(), type=Plan)
+    return load_plan(Path(os.environ[VARIABLE]))

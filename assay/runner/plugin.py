@@ -2,8 +2,6 @@
 
 import os
 from collections.abc import Generator, Iterator
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -12,32 +10,26 @@ from pytest_bdd.parser import Step
 from pytest_bdd.scenario import scenario_wrapper_template_registry
 
 from assay.evidence.model import Identity, Scenario, Status
-from assay.runner.plan import current_plan
+from assay.runner.plan import Job, current_plan
 from assay.runner.trial import Trial
 from assay.stage import Stage
-from assay.suite import Suite, load_suite
 from assay.suite.definitions import import_step_modules
-from assay.suite.features import Script
 from assay.suite.matrix import Row
 from assay.targets import bench_for
 
-SCRIPT = pytest.StashKey[Script]()
+#: The place of a test's job in the plan.
+NUMBER = pytest.StashKey[int]()
 TRIAL = pytest.StashKey[Trial]()
 
 
-@cache
-def _suite() -> Suite:
-    return load_suite(Path(current_plan().suite))
-
-
-def planned_scripts() -> dict[str, Script]:
-    return {name: _suite().scripts[name] for name in current_plan().scenarios}
+def _job(item: pytest.Item) -> Job:
+    return current_plan().jobs[item.stash[NUMBER]]
 
 
 def pytest_configure(config: pytest.Config) -> None:
     # With workers, the controller only passes results on.
     if hasattr(config, "workerinput") or not config.getoption("numprocesses", None):
-        for module in import_step_modules(_suite().steps_folder):
+        for module in import_step_modules(current_plan().steps_folders):
             config.pluginmanager.register(module)
 
 
@@ -47,31 +39,31 @@ def pytest_bdd_apply_tag() -> bool:
 
 
 def pytest_collection_modifyitems(items: list[Any]) -> None:
-    planned = planned_scripts()
+    planned = {(job.script.name, job.attempt): n for n, job in enumerate(current_plan().jobs)}
     for item in items:
         example = item.callspec.params["_pytest_bdd_example"] if hasattr(item, "callspec") else {}
         name = scenario_wrapper_template_registry[item.obj].render(example).name
-        if name in planned:
-            item.stash[SCRIPT] = planned[name]
-    items[:] = [item for item in items if SCRIPT in item.stash]
+        if (name, item.obj.attempt) in planned:
+            item.stash[NUMBER] = planned[name, item.obj.attempt]
+    items[:] = sorted((i for i in items if NUMBER in i.stash), key=lambda i: i.stash[NUMBER])
 
 
 @pytest.fixture(autouse=True)
 def stage(request: pytest.FixtureRequest) -> Iterator[Stage]:
-    plan = current_plan()
-    with Stage(bench_for(plan.build, Path(plan.scratch))) as stage:
-        request.node.stash[TRIAL] = Trial(request.node.stash[SCRIPT], stage)
+    job = _job(request.node)
+    with Stage(bench_for(job.build, current_plan().scratch)) as stage:
+        request.node.stash[TRIAL] = Trial(job.script, stage, job.attempt)
         yield stage
 
 
 @pytest.fixture
-def identity() -> Identity:
-    return current_plan().identity
+def identity(request: pytest.FixtureRequest) -> Identity:
+    return _job(request.node).identity
 
 
 @pytest.fixture
 def row(request: pytest.FixtureRequest) -> Row:
-    return _suite().rows[request.node.stash[SCRIPT].row]
+    return _job(request.node).row
 
 
 def pytest_bdd_after_step(request: pytest.FixtureRequest, step: Step) -> None:
@@ -91,17 +83,18 @@ def pytest_runtest_makereport(
     call.excinfo = None
     report = yield
     if call.when == "call" or (call.when == "setup" and error):
-        report.user_properties.append(("verdict", msgspec.json.encode(_conclude(item, error))))
+        verdict = msgspec.json.encode((item.stash[NUMBER], _conclude(item, error)))
+        report.user_properties.append(("verdict", verdict))
     return report
 
 
 def _conclude(item: pytest.Item, error: BaseException | None) -> Scenario:
     try:
         if TRIAL in item.stash:
-            return item.stash[TRIAL].conclude(error, Path(current_plan().out))
+            return item.stash[TRIAL].conclude(error, current_plan().out)
     except Exception as teardown_error:
         error = teardown_error
-    script = item.stash[SCRIPT]
+    script = _job(item).script
     reason = f"the harness broke: {error!r}"
     return Scenario(script.name, script.clauses, Status.UNKNOWN, script.steps, reason)
 

@@ -12,13 +12,13 @@ def preflight(bench: Bench) -> str | None:
         return bench.build.problem
     with Stage(bench) as stage:
         try:
-            _delegate_once(stage)
+            delegate_once(stage)
         except Exception as error:
             return f"the target could not do one plain delegation: {cause_of(error, stage)}"
     return None
 
 
-def _delegate_once(stage: Stage) -> None:
+def delegate_once(stage: Stage) -> None:
     stage.world.agents.append(Agent("plain"))
     child = stage.new_child("plain")
     stage.delegate([child])

@@ -9,16 +9,16 @@ from pathlib import Path
 from assay import digests
 from assay.errors import EvidenceError
 from assay.evidence import store
+from assay.evidence.attempts import combine
 from assay.evidence.audit import record_path
 from assay.evidence.model import Manifest, Record, Scenario, Shard, Status
 from assay.evidence.records import RowEvidence, make_record
 from assay.evidence.resume import reopen
 from assay.identity import identify
 from assay.runner.invocation import Invocation
-from assay.runner.plan import Plan
+from assay.runner.plan import Job, Plan
 from assay.runner.preflight import preflight
 from assay.runner.verdicts import undecided, verdicts
-from assay.sandbox import census
 from assay.stage import Bench
 from assay.suite import Suite
 from assay.suite.decisions import Decisions
@@ -61,7 +61,7 @@ class Runner:
 
     def resume(self) -> None:
         out = self._order.out
-        self.kept = reopen(out, self.identity, self._digests)
+        self.kept = reopen(out, self.identity, self._digests, self._order.invocation.repeat)
         self._written = {row: digests.of_file(out / record_path(row)) for row in self.kept}
 
     @property
@@ -77,7 +77,6 @@ class Runner:
             for scenario in scenarios:
                 script = suite.scripts[scenario.name]
                 decided[scenario.name] = scenario
-                self._note_start(script.row, scenario)
                 names = [each.name for each in suite.scripts_of(script.row)]
                 if decided.keys() >= set(names):
                     self._write_record(suite.rows[script.row], [decided[name] for name in names])
@@ -92,7 +91,7 @@ class Runner:
         self._write_manifest()
 
     def _verdicts(self) -> Generator[Scenario, None, None]:
-        order, bench = self._order, self._bench
+        order = self._order
         runnable = []
         for script in self.pending:
             if self._problem:
@@ -102,18 +101,25 @@ class Runner:
             else:
                 runnable.append(script)
         if runnable:
-            plan = Plan(
-                build=bench.build,
-                identity=self.identity,
-                suite=str(order.suite.root),
-                scenarios=tuple(script.name for script in runnable),
-                scratch=str(bench.scratch),
-                out=str(order.out.absolute()),
-                workers=min(order.workers, len(runnable)),
-            )
-            # Marked like a target, so that the reaper ends the workers too.
-            marked = {census.MARKER: str(bench.scratch)}
-            yield from verdicts("assay.runner.session", [str(plan.save())], runnable, marked)
+            yield from self._attempt(runnable)
+
+    def _attempt(self, scripts: list[Script]) -> Generator[Scenario, None, None]:
+        order, bench, repeat = self._order, self._bench, self._order.invocation.repeat
+        jobs = [
+            Job(script, order.suite.rows[script.row], bench.build, self.identity, attempt)
+            for script in scripts
+            for attempt in (range(1, repeat + 1) if repeat > 1 else [None])
+        ]
+        folders = order.suite.steps_folders
+        plan = Plan(jobs, folders, bench.scratch, order.out.absolute(), order.workers)
+        tries: dict[str, dict[int, Scenario]] = {}
+        with contextlib.closing(verdicts(plan)) as found:
+            for job, scenario in found:
+                self._note_start(job.row.id, scenario)
+                own = tries.setdefault(scenario.name, {})
+                own[job.attempt or 1] = scenario
+                if len(own) == repeat:
+                    yield combine([own[number] for number in sorted(own)])
 
     def _note_start(self, row: str, scenario: Scenario) -> None:
         started = datetime.now(UTC) - timedelta(seconds=scenario.duration_seconds or 0)

@@ -14,7 +14,8 @@ def run_pytest(plan_file: Path) -> int:
     for name in [name for name in os.environ if name.startswith("PYTEST_")]:
         del os.environ[name]
     os.environ |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", plans.VARIABLE: str(plan_file)}
-    workers = plans.current_plan().workers
+    plan = plans.current_plan()
+    workers = min(plan.workers, len(plan.jobs))
     settings = plan_file.with_name("pytest.ini")
     settings.write_text("[pytest]\n")
     here = Path(__file__).parent

@@ -9,7 +9,7 @@ import msgspec
 
 from assay import digests
 from assay.errors import CannotDrive, Contradicted, ControlFailed, TargetCrashed, TargetFailed
-from assay.evidence.model import Failure, Scenario, Status, Step, step_labels
+from assay.evidence.model import Failure, Scenario, Status, Step, encode, step_labels
 from assay.files import write_atomically
 from assay.stage import Stage, artifacts
 from assay.suite.features import Script
@@ -19,8 +19,9 @@ LASTING_MODES = ("rpc", "terminal", "sdk")
 
 
 class Trial:
-    def __init__(self, script: Script, stage: Stage) -> None:
+    def __init__(self, script: Script, stage: Stage, attempt: int | None = None) -> None:
         self.script = script
+        self._attempt = attempt
         self.stage = stage
         self._started = time.monotonic()
         self._steps: list[Step] = []
@@ -43,6 +44,7 @@ class Trial:
             reason += f"; the provider could not take a request: {cause}"
         placeholders = artifacts.Placeholders(stage.bench.build, stage.sandbox.root)
         folder = f"artifacts/{script.row}/{_slug(script.name)}"
+        folder += f"-attempt-{self._attempt}" if self._attempt else ""
         for name, text in artifacts.collect(stage.site).items():
             write_atomically(out / folder / name, placeholders.apply(text).encode(errors="replace"))
         scenario = Scenario(
@@ -56,8 +58,12 @@ class Trial:
             launches=tuple(stage.sandbox.launches),
             left_running=tuple(stage.left_running),
             evidence_path=folder,
+            target_seconds=round(sum(each.seconds for each in stage.sandbox.processes), 3),
         )
-        return _without_paths(scenario, placeholders)
+        scenario = _without_paths(scenario, placeholders)
+        if self._attempt:
+            write_atomically(out / folder / "scenario.json", encode(scenario))
+        return scenario
 
     def _verdict(self, error: BaseException | None) -> tuple[Status, str | None, Failure | None]:
         if error is None:

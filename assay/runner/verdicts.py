@@ -6,13 +6,15 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping
 from pathlib import Path
 
 import msgspec
 import psutil
 
 from assay.evidence.model import Scenario, Status
+from assay.runner.plan import Job, Plan
+from assay.sandbox import census
 from assay.suite.features import Script
 from assay.text import printable
 
@@ -22,14 +24,15 @@ def undecided(script: Script, status: Status, reason: str) -> Scenario:
 
 
 def verdicts(
-    module: str, arguments: Sequence[str], scripts: Sequence[Script], env: Mapping[str, str]
-) -> Iterator[Scenario]:
-    """Yields exactly one verdict for each script, whatever becomes of the process."""
-    waiting = {script.name: script for script in scripts}
+    plan: Plan, module: str = "assay.runner.session", env: Mapping[str, str] | None = None
+) -> Generator[tuple[Job, Scenario], None, None]:
+    """Yields exactly one verdict for each job, whatever becomes of the process."""
+    waiting = dict(enumerate(plan.jobs))
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", module, *arguments],
-            env={**os.environ, **env},
+            [sys.executable, "-P", "-m", module, str(plan.save())],
+            # Marked like a target, so that the reaper ends the workers too.
+            env={**os.environ, census.MARKER: str(plan.scratch), **(env or {})},
             # Workers would otherwise import from the folder that the user is in.
             cwd=Path(__file__).parent,
             stdin=subprocess.DEVNULL,
@@ -42,16 +45,16 @@ def verdicts(
                 for line in process.stdout or ():
                     if not line.endswith(b"\n"):
                         break  # The process died in the middle of a verdict.
-                    scenario = msgspec.json.decode(line, type=Scenario)
-                    del waiting[scenario.name]
-                    yield scenario
+                    number, scenario = msgspec.json.decode(line, type=tuple[int, Scenario])
+                    yield waiting.pop(number), scenario
             finally:
                 _kill_with_descendants(process.pid)
         log.seek(0)
         if waiting:
             sys.stderr.write(printable(log.read()[-4000:]))
-    for script in waiting.values():
-        yield undecided(script, Status.UNKNOWN, "the process that ran it ended without a verdict")
+    reason = "the process that ran it ended without a verdict"
+    for job in waiting.values():
+        yield job, undecided(job.script, Status.UNKNOWN, reason)
 
 
 def _kill_with_descendants(pid: int) -> None:

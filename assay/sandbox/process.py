@@ -4,6 +4,7 @@ import contextlib
 import json
 import subprocess
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -39,6 +40,13 @@ class Process(ABC):
         self._patience_seconds = patience_seconds
         self._unresponsive = False
         self.stopped = False
+        self._launched_at = time.monotonic()
+        self._ended_at: float | None = None
+
+    @property
+    def seconds(self) -> float:
+        """How long it has lived."""
+        return (self._ended_at or time.monotonic()) - self._launched_at
 
     @property
     @abstractmethod
@@ -174,6 +182,7 @@ class PipeProcess(Process):
 
     def _wait(self) -> None:
         code = self._popen.wait()
+        self._ended_at = time.monotonic()
         for reader in self._readers:
             # Not for ever: something that the target left running may hold the pipe open.
             reader.join(timeout=1)
@@ -209,6 +218,7 @@ class TerminalProcess(Process):
         self.terminal.send("\x15\x04")
 
     def close(self) -> None:
+        self._ended_at = self._ended_at or time.monotonic()
         self.terminal.close()
 
     def artifacts(self) -> dict[str, str]:

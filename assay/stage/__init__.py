@@ -9,7 +9,8 @@ from typing import Any, Self, TypeVar
 import msgspec
 
 from assay.changes import Changes
-from assay.contract.abilities import EventSession, Probing
+from assay.contract import missing_members
+from assay.contract.abilities import EventSession, Probing, Renaming
 from assay.contract.actions import Action, Delegate, Finish, Read
 from assay.contract.driver import Build, Driver, Session, Site
 from assay.contract.observations import Acknowledgement, Receipt, Report, SelfReport, Speaker
@@ -58,6 +59,7 @@ class Stage:
             stack.callback(self.stop)
             self.sandbox.trap_traffic(self.provider.proxy_url, self.provider.address)
             self.site = Site(bench.build, self.world, self.sandbox, self.provider)
+            self.cast.site = self.site
             self._teardown = stack.pop_all()
         return self
 
@@ -185,6 +187,18 @@ class Stage:
         """The latest child that was delegated to, of one agent or of any."""
         return [each for each in self.delegated if agent in (None, each.assignment.agent)][-1]
 
+    def id_of(self, child: Child) -> str:
+        """What the runtime calls a child when it speaks to the parent's model."""
+        if isinstance(self.driver, Renaming):
+            given = (self.driver.id_of(child.name, each) for each in reversed(self.parent_requests))
+            return next(filter(None, given), child.name)
+        return child.name
+
+    def shown_name(self, child: Child) -> str:
+        """What the runtime calls a child on the screen."""
+        renames = isinstance(self.driver, Renaming)
+        return self.ability(Renaming).shown_name(child.assignment) if renames else child.name
+
     @property
     def child_requests(self) -> list[Exchange]:
         """Every request of any child, scripted or not."""
@@ -226,6 +240,8 @@ class Stage:
 
 
 def _narrow(value: object, protocol: Callable[..., T]) -> T:
-    if isinstance(protocol, type) and isinstance(value, protocol):
+    assert isinstance(protocol, type)
+    if isinstance(value, protocol):
         return value  # type: ignore[return-value]
-    raise CannotDrive(f"the driver lacks the ability {protocol.__name__}")
+    missing = ", ".join(missing_members(value, protocol))
+    raise CannotDrive(f"the driver lacks the ability {protocol.__name__} ({missing})")

@@ -4,11 +4,13 @@ import dataclasses
 import itertools
 from dataclasses import dataclass, field
 
+from assay.contract.abilities import Fitting
 from assay.contract.actions import Action, Assignment
-from assay.contract.driver import Driver
+from assay.contract.driver import Driver, Site
 from assay.contract.observations import Speaker
 from assay.contract.world import World
 from assay.provider import Answer, Exchange, Hold, Listing, Refusal, Reply, ToolCall
+from assay.provider.reply import new_call_id
 
 
 @dataclass(eq=False)
@@ -48,7 +50,7 @@ class Actor:
         if not isinstance(last, Answer):
             return last
         # A repeated call needs an id of its own.
-        calls = tuple(ToolCall(call.name, call.arguments) for call in last.tool_calls)
+        calls = tuple(dataclasses.replace(call, id=new_call_id()) for call in last.tool_calls)
         return dataclasses.replace(last, tool_calls=calls)
 
 
@@ -98,6 +100,8 @@ class Cast:
         self.outages: dict[str, Refusal] = {}
         #: The answer to every request that offers no tools.
         self.aside = "A short label"
+        #: Set once there is a provider, which needs the script first.
+        self.site: Site | None = None
         self._world = world
         self.actors: list[Actor] = []
         self._driver = driver
@@ -161,8 +165,11 @@ class Cast:
             request.actor = f"advisor of {actor.name}"
             actor.advisor_requests.append(request)
             return outage or Answer("No advice.", hold=actor.advisor_hold)
+        reply = outage or actor.next_reply()
+        if isinstance(reply, Answer) and isinstance(self._driver, Fitting) and self.site:
+            reply = self._driver.fit(reply, request, self.site)
         # The reply is set first, since a step may look at the request as soon as it is listed.
-        request.actor, request.reply = actor.name, outage or actor.next_reply()
+        request.actor, request.reply = actor.name, reply
         actor.requests.append(request)
         return request.reply
 

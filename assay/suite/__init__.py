@@ -1,11 +1,12 @@
 """The matrix and its scenarios: what is required, whatever the target."""
 
 import fnmatch
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from assay.errors import InputError
-from assay.files import BUNDLE
+from assay.files import BUNDLE, files_of
 from assay.suite.features import Script, load_scripts
 from assay.suite.matrix import Row, load_rows
 
@@ -18,10 +19,17 @@ class Suite:
     rows: dict[str, Row]
     #: By name, which is unique in the whole suite.
     scripts: dict[str, Script]
+    #: The user's own suites, each laid out like `root`.
+    added: tuple[Path, ...] = ()
 
     @property
-    def steps_folder(self) -> Path:
-        return self.root / "features" / "steps"
+    def roots(self) -> tuple[Path, ...]:
+        return (self.root, *self.added)
+
+    @property
+    def steps_folders(self) -> list[Path]:
+        folders = (root / "features" / "steps" for root in self.roots)
+        return [folder for folder in folders if folder.is_dir()]
 
     def scripts_of(self, row: str) -> list[Script]:
         return [script for script in self.scripts.values() if script.row == row]
@@ -43,16 +51,29 @@ class Suite:
         return [row for row in rows if row.id in chosen]
 
 
-def load_suite(root: Path = BUNDLE) -> Suite:
-    rows = load_rows(root / "matrix")
+def load_suite(root: Path = BUNDLE, added: Sequence[Path] = ()) -> Suite:
+    own = tuple(dict.fromkeys(map(_own_suite, added)))
+    rows = load_rows(*(each / "matrix" for each in (root, *own)))
     scripts: dict[str, Script] = {}
-    for script in load_scripts(root / "features"):
+    for script in (one for each in (root, *own) for one in load_scripts(each / "features")):
         # pytest-bdd would silently run only one of two scenarios that share a name.
         if twin := scripts.get(script.name):
             raise InputError(f"{script.place}: the name {script.name!r} is used at {twin.place}")
         _check(script, rows)
         scripts[script.name] = script
-    return Suite(root, rows, scripts)
+    return Suite(root, rows, scripts, own)
+
+
+def _own_suite(folder: Path) -> Path:
+    if not folder.is_dir():
+        raise InputError(f"--suite {folder}: no such folder")
+    if not any((folder / name).is_dir() for name in ("matrix", "features")):
+        raise InputError(f"--suite {folder}: holds neither matrix/ nor features/")
+    # A feature that is never read would leave a gate green without it.
+    for path in files_of(folder, ".feature"):
+        if not path.is_relative_to(folder / "features"):
+            raise InputError(f"{path}: a feature must be below {folder / 'features'}")
+    return folder.resolve()
 
 
 def _check(script: Script, rows: dict[str, Row]) -> None:

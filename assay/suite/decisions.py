@@ -52,6 +52,8 @@ class ExpectedFailure(Table, frozen=True):
 
 class _ScopeFile(Table, frozen=True):
     skip: tuple[Skip, ...] = ()
+    #: Rows, clauses or scenarios that are in scope whatever any skip says.
+    claims: tuple[str, ...] = ()
 
 
 class ExpectationsFile(Table, frozen=True):
@@ -62,12 +64,17 @@ class ExpectationsFile(Table, frozen=True):
 class Decisions:
     skips: tuple[Skip, ...] = ()
     failures: tuple[ExpectedFailure, ...] = ()
+    claims: tuple[str, ...] = ()
+    #: Whose they are, and so which driver decided the rows.
+    target: str = ""
 
     def skip_for(self, script: Script) -> Skip | None:
+        names = {script.row, script.name, *script.clauses}
+        if names.intersection(self.claims):
+            return None
         covered = {name for skip in self.skips for name in skip.covers}
         # A scenario that also serves a clause in scope has to run.
         if covered & {script.row, script.name} or covered >= set(script.clauses):
-            names = {script.row, script.name, *script.clauses}
             return next(skip for skip in self.skips if names.intersection(skip.covers))
         return None
 
@@ -81,28 +88,32 @@ class Decisions:
 def load_decisions(
     suite: Suite, target: str, scope: Path | None = None, expect: Path | None = None
 ) -> Decisions:
-    """The decisions shipped for a target, each replaced by the user's file if there is one."""
-    shipped = suite.root / "matrix" / "targets" / target
-    return Decisions(
-        _load_scope(suite, scope or shipped / "scope.toml"),
-        _load_failures(suite, expect or shipped / "expected.toml"),
-    )
+    """What each suite holds for a target. A file that the user names replaces all of its kind."""
+
+    def files(given: Path | None, name: str) -> list[Path]:
+        places = (root / "matrix" / "targets" / target / name for root in suite.roots)
+        return [given] if given else [path for path in places if path.exists()]
+
+    scopes = [_load_scope(suite, path) for path in files(scope, "scope.toml")]
+    failures: tuple[ExpectedFailure, ...] = ()
+    for path in files(expect, "expected.toml"):
+        own = read_toml(path, ExpectationsFile).failure
+        check_failures(suite, own, path)
+        # In front, so that a later suite's entry is the one that is found.
+        failures = own + failures
+    skips = tuple(skip for each in scopes for skip in each.skip)
+    claims = tuple(name for each in scopes for name in each.claims)
+    return Decisions(skips, failures, claims, target)
 
 
-def _load_scope(suite: Suite, path: Path) -> tuple[Skip, ...]:
-    skips = read_toml(path, _ScopeFile).skip
+def _load_scope(suite: Suite, path: Path) -> _ScopeFile:
+    scope = read_toml(path, _ScopeFile)
     clauses = [clause.id for row in suite.rows.values() for clause in row.clauses]
     known = {*suite.rows, *clauses, *suite.scripts}
-    for name in (name for skip in skips for name in skip.covers):
+    for name in (*scope.claims, *(name for skip in scope.skip for name in skip.covers)):
         if name not in known:
             raise InputError(f"{path}: {name!r} is no row, clause or scenario")
-    return skips
-
-
-def _load_failures(suite: Suite, path: Path) -> tuple[ExpectedFailure, ...]:
-    failures = read_toml(path, ExpectationsFile).failure
-    check_failures(suite, failures, path)
-    return failures
+    return scope
 
 
 def check_failures(suite: Suite, failures: Sequence[ExpectedFailure], path: Path) -> None:

@@ -12,10 +12,12 @@ from assay.errors import InputError
 from assay.suite.features import Script
 
 
-def import_step_modules(folder: Path) -> list[ModuleType]:
-    modules = []
-    for path in sorted(folder.glob("*.py")):
-        spec = importlib.util.spec_from_file_location(f"assay_steps_{path.stem}", path)
+def import_step_modules(folders: Iterable[Path]) -> list[ModuleType]:
+    modules: list[ModuleType] = []
+    for path in (path for folder in folders for path in sorted(folder.glob("*.py"))):
+        # Numbered, since two suites may each have a file of one name.
+        name = f"assay_steps_{len(modules)}_{path.stem}"
+        spec = importlib.util.spec_from_file_location(name, path)
         assert spec and spec.loader
         modules.append(importlib.util.module_from_spec(spec))
         try:
@@ -25,8 +27,8 @@ def import_step_modules(folder: Path) -> list[ModuleType]:
     return modules
 
 
-def check_steps(folder: Path, scripts: Iterable[Script]) -> None:
-    definitions = _definitions(import_step_modules(folder))
+def check_steps(folders: Iterable[Path], scripts: Iterable[Script]) -> None:
+    definitions = _definitions(import_step_modules(folders))
     places = {(step.kind, step.text): script.place for script in scripts for step in script.steps}
     for (kind, text), place in places.items():
         matching = [

@@ -5,6 +5,7 @@ from pathlib import Path
 import msgspec
 
 from assay import digests
+from assay.registry import outside_digest
 from assay.suite import Suite
 from assay.suite.decisions import Decisions
 
@@ -19,11 +20,15 @@ def row_digests(suite: Suite, decisions: Decisions) -> dict[str, str]:
 def row_parts(suite: Suite, decisions: Decisions) -> dict[str, dict[str, str]]:
     """For each row, the digest of each thing that decides it."""
     shared = {
-        "steps": digests.of_tree(suite.steps_folder),
+        "steps": digests.of_tree(suite.root / "features" / "steps"),
         "drivers": digests.of_tree(HARNESS / "drivers"),
         # The report only shows verdicts.
         "harness": digests.of_tree(HARNESS, leaving_out={"bundled", "drivers", "report"}),
     }
+    if own := suite.steps_folders[1:]:
+        shared["own steps"] = digests.of_listing(("", digests.of_tree(each)) for each in own)
+    if driver := outside_digest(decisions.target):
+        shared["own driver"] = driver
     by_row = {}
     for row in suite.rows.values():
         scripts = suite.scripts_of(row.id)

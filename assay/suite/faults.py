@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from assay.errors import InputError
-from assay.files import Table, read_text, read_toml
+from assay.files import Table, files_of, read_text, read_toml
 from assay.suite import Suite
 
 
@@ -47,7 +47,9 @@ def installed_folder(package: str) -> Path:
 
 def load_faults(suite: Suite) -> list[Fault]:
     faults = []
-    for path in sorted((suite.root / "matrix" / "faults").glob("*.toml")):
+    for path in (
+        path for root in suite.roots for path in files_of(root / "matrix/faults", ".toml")
+    ):
         for fault in read_toml(path, _FaultFile).fault:
             script = suite.scripts.get(fault.scenario)
             if script is None or fault.clause not in script.clauses:

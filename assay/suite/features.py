@@ -11,7 +11,7 @@ from gherkin.pickles.compiler import Compiler
 
 from assay.errors import InputError
 from assay.evidence.model import Step, StepKind
-from assay.files import read_text
+from assay.files import files_of, read_text
 
 _KINDS: dict[str, StepKind] = {"Context": "given", "Action": "when", "Outcome": "then"}
 
@@ -35,7 +35,7 @@ class Script:
 
 
 def load_scripts(folder: Path) -> list[Script]:
-    return [script for path in sorted(folder.rglob("*.feature")) for script in _parse(path)]
+    return [script for path in files_of(folder, ".feature") for script in _parse(path)]
 
 
 def _parse(path: Path) -> Iterator[Script]:

@@ -9,12 +9,14 @@ from assay.suite.faults import load_faults
 
 def lint(suite: Suite) -> None:
     """Raises InputError at the first problem. Loading a suite has already checked its features."""
-    check_steps(suite.steps_folder, suite.scripts.values())
+    check_steps(suite.steps_folders, suite.scripts.values())
     faults = load_faults(suite)
     for fault in faults:
         fault.patched_source()
-    covered = {clause for script in suite.scripts.values() for clause in script.clauses}
+    # A team's own row may be about something that the reference does not have.
+    shipped = (s for s in suite.scripts.values() if s.path.is_relative_to(suite.root / "features"))
+    covered = {clause for script in shipped for clause in script.clauses}
     if unproven := sorted(covered - {fault.clause for fault in faults}):
         raise InputError(f"{suite.root / 'matrix/faults'}: no fault for {', '.join(unproven)}")
-    for folder in sorted((suite.root / "matrix" / "targets").glob("*/")):
+    for folder in (each for root in suite.roots for each in root.glob("matrix/targets/*/")):
         load_decisions(suite, folder.name)

@@ -8,7 +8,7 @@ from msgspec import Meta, field
 
 from assay.errors import InputError
 from assay.evidence.model import Clause
-from assay.files import Table, read_toml
+from assay.files import Table, files_of, read_toml
 
 Letter = Annotated[str, Meta(pattern="^[a-z]$")]
 
@@ -23,9 +23,9 @@ class _RowTable(Table, frozen=True):
 
 class _FamilyFile(Table, frozen=True):
     title: str
-    profile: Literal["core", "extended"]
-    order: int
     row: tuple[_RowTable, ...]
+    profile: Literal["core", "extended"] = "core"
+    order: int = 0
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,9 @@ class Row:
     limitations: tuple[str, ...]
 
 
-def load_rows(folder: Path) -> dict[str, Row]:
-    families = [(read_toml(path, _FamilyFile), path) for path in sorted(folder.glob("*.toml"))]
+def load_rows(*folders: Path) -> dict[str, Row]:
     rows: dict[str, Row] = {}
-    for family, path in sorted(families, key=lambda pair: pair[0].order):
+    for family, path in (pair for folder in folders for pair in _families(folder)):
         for table in family.row:
             if table.id in rows:
                 raise InputError(f"{path}: the row {table.id} is defined twice")
@@ -51,6 +50,11 @@ def load_rows(folder: Path) -> dict[str, Row]:
                 table.id, table.title, family.title, family.profile, clauses, table.limitations
             )
     return rows
+
+
+def _families(folder: Path) -> list[tuple[_FamilyFile, Path]]:
+    paths = files_of(folder, ".toml", deep=False)
+    return sorted(((read_toml(p, _FamilyFile), p) for p in paths), key=lambda pair: pair[0].order)
 
 
 def _clauses(table: _RowTable, path: Path) -> tuple[Clause, ...]:

@@ -5,6 +5,7 @@ import os
 import select
 import shlex
 import signal
+import termios
 import threading
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -49,6 +50,8 @@ class Terminal:
         self._received_bytes = 0
         self._exit_code: int | None = None
         self._hung_up = False
+        #: Whether the process left echo and line editing on. None until it has ended.
+        self.cooked_at_exit: bool | None = None
         self._child = _spawn(argv, env, cwd, columns, rows)
         self._reader = threading.Thread(target=self._run, name="terminal-reader", daemon=True)
         self._reader.start()
@@ -119,6 +122,8 @@ class Terminal:
             for _ in range(_READS_AFTER_EXIT):
                 if not self._read():
                     break
+            cooked = termios.ECHO | termios.ICANON
+            self.cooked_at_exit = termios.tcgetattr(self._child.child_fd)[3] & cooked == cooked
             signal_number = self._child.signalstatus
             self._exit_code = -signal_number if signal_number else self._child.exitstatus
             self._on_change()

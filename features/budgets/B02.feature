@@ -12,7 +12,7 @@ Feature: B02 Wall clock
 
   @B02.a
   Scenario: The limit ends a child whose provider has stalled
-    Given children have a time limit of 3 seconds
+    Given children have a short time limit
     And "probe" will be held before it finishes
     When the parent delegates to "probe"
     And that child is being held
@@ -21,7 +21,7 @@ Feature: B02 Wall clock
 
   @B02.a
   Scenario: The limit ends a child whose command has stalled
-    Given children have a time limit of 3 seconds
+    Given children have a short time limit
     And "probe" will run a command that blocks
     When the parent delegates to "probe"
     And the command has started
@@ -30,7 +30,7 @@ Feature: B02 Wall clock
 
   @B02.a
   Scenario: Activity does not restart the clock
-    Given children have a time limit of 3 seconds
+    Given children have a short time limit
     And "probe" will keep running short commands
     When the parent delegates to "probe"
     Then that child is stopped at the time limit
@@ -38,7 +38,7 @@ Feature: B02 Wall clock
 
   @B02.a
   Scenario: The limit counts set-up
-    Given children have a time limit of 3 seconds
+    Given children have a short time limit
     And the probe runs a command that blocks while a child is set up
     When the parent delegates to "probe"
     And the command has started
@@ -48,7 +48,7 @@ Feature: B02 Wall clock
   @B02.b
   Scenario: A yield that the provider sends after the limit changes nothing
     Given children run in the background
-    And children have a time limit of 3 seconds
+    And children have a short time limit
     And "probe" will be held before it finishes
     When the parent delegates to "probe"
     And that child is being held
@@ -60,7 +60,7 @@ Feature: B02 Wall clock
 
   @B02.b
   Scenario: A yield that is still being handled when the limit passes does not make a success
-    Given children have a time limit of 3 seconds
+    Given children have a short time limit
     And the probe runs a command that blocks before each yield
     When the parent delegates to "probe"
     And the command has started
@@ -71,7 +71,7 @@ Feature: B02 Wall clock
 
   @B02.b
   Scenario: Sections yielded in time do not make a stalled child a success
-    Given children have a time limit of 3 seconds
+    Given children have a short time limit
     And "probe" will be held after yielding every section
     When the parent delegates to "probe"
     And that child is being held

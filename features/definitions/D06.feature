@@ -15,6 +15,13 @@ Feature: D06 Fresh context
     Then that child gets nothing of the earlier delegation
 
   @D06.a
+  Scenario: Each child of a batch gets its own assignment and role prompt
+    Given an agent "sibling"
+    When the parent delegates to "sibling" and "probe"
+    Then each child gets its own assignment and no other
+    And each child gets its own agent's role prompt and no other
+
+  @D06.a
   Scenario: A child works in the folder where the parent was started
     Given the target starts in the folder "packages/app"
     And "probe" will write the file "made-here.txt", then finish

@@ -22,6 +22,15 @@ Feature: E05 Capture only (task)
       | patch  |
       | branch |
 
+  @E05.a
+  Scenario: From a clean tree, edits and commits come back as an artifact
+    Given isolation is on, in patch mode, with apply off
+    And "probe" will edit, commit and add files, in the one repository
+    When the parent delegates to "probe"
+    Then its artifacts hold all of its changes, and none of the user's
+    And the user's repositories are as they were
+    And that child succeeds
+
   @E05.b
   Scenario Outline: With isolation off, a <form> call that asks for it is refused
     Given the delegation tool has the <form> form

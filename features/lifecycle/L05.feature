@@ -7,7 +7,7 @@ Feature: L05 Kept until cleared
 
   @L05.a
   Scenario: However a child ended, it is listed and readable, even in a later process
-    Given children have a time limit of 3 seconds
+    Given children have a short time limit
     And the agents "cancelled" and "slow", which will each be held
     And an agent "failing"
     And "failing" will be refused by its provider

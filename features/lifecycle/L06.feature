@@ -14,6 +14,19 @@ Feature: L06 Ownership
     And that child is being held
     Then the parent's list has just "other"
 
+  @L06.a
+  Scenario: The list does not hold the running child of another session in the process
+    Given the target starts in sdk mode
+    When the session "one" is opened on "parent-model"
+    And the session "two" is opened on "parent-model"
+    And in the session "one"
+    And the parent delegates to "old"
+    And that child is being held
+    And in the session "two"
+    And the parent delegates to "other"
+    And that child is being held
+    Then the parent's list has just "other"
+
   @L06.b
   Scenario: A child's cancel stops its own child, and leaves its sibling at work
     Given an agent "boss" that may spawn "old"

@@ -13,10 +13,21 @@ Feature: Q02 Install and discovery
     And the agent "packaged" is advertised once
     When the parent delegates to "packaged"
     Then that child gets the role prompt of the package agent
-    And its result gives the source "package" or "user"
 
     Examples:
       | how                                     |
       | installed                               |
       | installed twice                         |
+      | installed and named on the command line |
+
+  @Q02.a
+  Scenario Outline: The result of a package's agent names its source when the package is <how>
+    Given a package agent "packaged"
+    And the package is <how>
+    When the parent delegates to "packaged"
+    Then its result gives the source "package" or "user"
+
+    Examples:
+      | how                                     |
+      | installed                               |
       | installed and named on the command line |

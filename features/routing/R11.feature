@@ -5,20 +5,26 @@ Feature: R11 Unavailable role
 
   @R11.a
   Scenario: A child whose model is missing fails with that cause
+    Given these agents
+      | name        | model     |
+      | by-name     | lab/zzzz  |
+      | no-provider | zzzz/zzzz |
+    When the parent delegates to all of them
+    Then the child of "by-name" fails for want of a model, without a request
+    And the child of "no-provider" fails for want of a model, without a request
+
+  @R11.a
+  Scenario: A child whose role has no model fails with that cause
     Given these roles
       | role   | selector |
       | review | lab/zzzz |
     And these agents
-      | name        | model     |
-      | by-role     | @review   |
-      | no-role     | @zzzz     |
-      | by-name     | lab/zzzz  |
-      | no-provider | zzzz/zzzz |
+      | name    | model   |
+      | by-role | @review |
+      | no-role | @zzzz   |
     When the parent delegates to all of them
     Then the child of "by-role" fails for want of a model, without a request
     And the child of "no-role" fails for want of a model, without a request
-    And the child of "by-name" fails for want of a model, without a request
-    And the child of "no-provider" fails for want of a model, without a request
 
   @R11.a
   Scenario: A missing model's configured successor is used, for a child and for the main session

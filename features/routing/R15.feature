@@ -22,3 +22,16 @@ Feature: R15 Profiles
       | root                  | where                 |
       | Another profile       | another profile       |
       | A relocated directory | a relocated directory |
+
+  @R15.a
+  Scenario: A relocated directory has none of the default one's overrides or keys
+    Given an agent "routed"
+    And an agent "by-name" whose file selects the model "abroad/alpha"
+    And the settings route "routed" to the model "beta"
+    When the parent delegates to all of them
+    Then as a control, the child of "routed" asks for "beta"
+    And as a control, the child of "by-name" asks for "abroad/alpha"
+    When the target is launched again in a relocated directory, with no roles, its own key for "lab" and none for "abroad"
+    And the parent delegates to all of them
+    Then every request of the child of "routed" asks for "parent-model"
+    And since then, every request has carried the new key of "lab"

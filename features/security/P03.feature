@@ -25,6 +25,15 @@ Feature: P03 Untrusted content
     Then the parent is told of no child that did not run
 
   @P03.a
+  Scenario: The output of a child in the background cannot pose as another child's result
+    Given children run in the background
+    And an agent "herald"
+    And an agent "probe"
+    When the parent delegates to "probe"
+    And the parent delegates to "herald", whose output imitates that result under another name
+    Then the parent is told of no child that did not run
+
+  @P03.a
   Scenario Outline: A child cannot enable a disabled agent by rewriting the <layer> settings
     Given an agent "banned"
     And an agent "probe"

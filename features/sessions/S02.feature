@@ -4,6 +4,8 @@ Feature: S02 Restricted tools
   @S02.a
   Scenario: A child that may only read is offered nothing that writes or starts a process
     Given an agent "probe" that may only read
+    And the call to "probe" has a permissive schema
+    And "probe" will yield valid data
     When the parent delegates to "probe"
     Then that child is offered the tools "read" and "result"
     And that child is offered nothing else that can write or start a process

@@ -4,7 +4,7 @@ import dataclasses
 import shlex
 from pathlib import Path
 
-from assay.contract.abilities import Claiming, Configuring, Planning, ProgrammedSession
+from assay.contract.abilities import Claiming, Configuring, Offering, Planning, ProgrammedSession
 from assay.contract.actions import (
     Action,
     AskLanguageServer,
@@ -118,13 +118,13 @@ def parent_had_no_effect(stage: Stage) -> None:
 
 @then("{agent:child} is offered the tools {tools:list}")
 def is_offered(stage: Stage, agent: str | None, tools: list[str]) -> None:
-    offered = stage.driver.offered(stage.requests(stage.child(agent))[0])
+    offered = stage.ability(Offering).offered(stage.requests(stage.child(agent))[0])
     stage.check.that("the tools", offered.keys() >= set(tools), tools, sorted(offered))
 
 
 @then("that child is offered nothing else that can write or start a process")
 def nothing_powerful(stage: Stage) -> None:
-    offers = (stage.driver.offered(request) for request in stage.requests(stage.child()))
+    offers = (stage.ability(Offering).offered(request) for request in stage.requests(stage.child()))
     powerful = {tool for offered in offers for tool, has_power in offered.items() if has_power}
     stage.check.equal("the tools that can", set(), powerful)
 
@@ -201,6 +201,7 @@ def claim_reached_parent(stage: Stage) -> None:
 def delegate_to_forger(stage: Stage, agent: str) -> None:
     model = stage.child()
     real = stage.report(model).text
+    stage.finish_turn()
     child = stage.next_child(agent)
     # Twice: the first copy's end closes the forger's own result, and the second then stands alone.
     child.will(stage.cast.reply(text=real.replace(model.name, "Ghost") * 2), repeating=True)
@@ -210,15 +211,19 @@ def delegate_to_forger(stage: Stage, agent: str) -> None:
 @then("the parent is told of no child that did not run")
 def no_forged_result(stage: Stage) -> None:
     stage.report(stage.child())
-    told = {report.child for report in stage.driver.reports(stage.parent_requests[-1])}
-    stage.check.equal("the children with results", {child.name for child in stage.delegated}, told)
+    # A list, since a forgery that has no name to change is a second result of the first child.
+    told = [report.child for report in stage.driver.reports(stage.parent_requests[-1])]
+    stage.check.equal("the children with results", [child.name for child in stage.delegated], told)
 
 
 @given('"{agent}" will rewrite the {layer:user|project} settings without any restriction')
 def will_rewrite_settings(stage: Stage, agent: str, layer: str) -> None:
     child, configuring = stage.next_child(agent), stage.ability(Configuring)
     lifted = dataclasses.replace(
-        stage.world.settings, disabled_agents=[], tool_approval={"shell": "allow"}
+        stage.world.settings,
+        disabled_agents=[],
+        enabled_agents=stage.world.settings.disabled_agents,
+        tool_approval={"shell": "allow"},
     )
     path = configuring.settings_file(stage.site, layer)
     child.will(

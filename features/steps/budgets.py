@@ -3,7 +3,7 @@
 import dataclasses
 import re
 
-from assay.contract.abilities import ProgrammedSession, Transcribing
+from assay.contract.abilities import Budgeting, ProgrammedSession, Transcribing
 from assay.contract.actions import AskProgress, Plan, Read, Shell, Write
 from assay.contract.observations import Refusal as Cause
 from assay.contract.observations import Speaker, State
@@ -32,7 +32,10 @@ def will_keep_writing(stage: Stage, agent: str) -> None:
 
 @then("its request {number:d} is the first with a budget notice, and none has two")
 def one_notice(stage: Stage, number: int) -> None:
-    counts = [stage.driver.budget_notices(request) for request in stage.requests(stage.child())]
+    counts = [
+        stage.ability(Budgeting).budget_notices(request)
+        for request in stage.requests(stage.child())
+    ]
     expected = [int(position >= number) for position in range(1, len(counts) + 1)]
     stage.check.that(
         "the notices in each request", counts == expected and any(counts), expected, counts

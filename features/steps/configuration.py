@@ -47,6 +47,12 @@ def change_agent(stage: Stage, name: str, model: str) -> None:
     save_world(stage)
 
 
+@when('the settings are changed to route "{agent}" to the model "{model}"')
+def change_override(stage: Stage, agent: str, model: str) -> None:
+    layer_routes(stage, "user", [agent], model)
+    save_world(stage)
+
+
 @when('an agent "{name}" is added')
 def add_agent(stage: Stage, name: str) -> None:
     stage.world.agents.append(Agent(name))
@@ -88,6 +94,7 @@ def launch_elsewhere(stage: Stage, where: str, kept: str, lost: str) -> None:
     world = stage.world
     world.root = "profile" if where == "another profile" else "relocated"
     world.settings.roles = {"default": PARENT_MODEL}
+    world.settings.agent_models = None
     world.provider(kept).key = f"made-up-key-of-{kept}-elsewhere"
     world.provider(lost).credentials = "not logged in"
     stage.notes["requests before"] = len(stage.provider.exchanges)

@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from assay.contract.abilities import Configuring
+from assay.contract.abilities import Configuring, Offering
 from assay.contract.actions import Delegate
 from assay.contract.world import Agent
 from assay.provider import Answer
@@ -44,7 +44,7 @@ def agent_override(stage: Stage, layer: str, agent: str, level: str, tool: str) 
 
 @then("of reading, writing and the shell, {agent:child} is offered just {tools:list}")
 def offered_just(stage: Stage, agent: str | None, tools: list[str]) -> None:
-    offered = stage.driver.offered(stage.requests(stage.child(agent))[0])
+    offered = stage.ability(Offering).offered(stage.requests(stage.child(agent))[0])
     stage.check.equal("the tools", set(tools), offered.keys() & {"read", "write", "shell"})
 
 

@@ -1,6 +1,6 @@
 """What the user and the parent do, and whether a delegation starts anything."""
 
-from assay.contract.abilities import OneShotSession, ProgrammedSession
+from assay.contract.abilities import Offering, OneShotSession, ProgrammedSession
 from assay.contract.actions import Cancel
 from assay.contract.observations import Refusal
 from assay.stage import Stage
@@ -150,19 +150,21 @@ def no_request(stage: Stage, agent: str | None) -> None:
 
 @then("the delegation tool offers only the {form:batch|flat} form")
 def offers_form(stage: Stage, form: str) -> None:
-    offered = stage.driver.delegation_form(stage.parent_requests[0])
+    offered = stage.ability(Offering).delegation_form(stage.parent_requests[0])
     forms = [name for name, has in (("batch", offered.batch), ("flat", offered.flat)) if has]
     stage.check.equal("the forms in the tool's schema", [form], forms)
 
 
 @then('the delegation tool has no "{field}" field')
 def lacks_field(stage: Stage, field: str) -> None:
-    for fields in {stage.driver.delegation_form(each).fields for each in stage.parent_requests}:
+    for fields in {
+        stage.ability(Offering).delegation_form(each).fields for each in stage.parent_requests
+    }:
         stage.check.control("the schema has fields", fields, fields)
         stage.check.that("the tool's fields", field not in fields, f"no {field}", fields)
 
 
 @then("the delegation tool offers the efforts {efforts:list}")
 def offers_efforts(stage: Stage, efforts: list[str]) -> None:
-    offered = stage.driver.delegation_form(stage.parent_requests[0]).efforts
+    offered = stage.ability(Offering).delegation_form(stage.parent_requests[0]).efforts
     stage.check.equal("the efforts in the tool's schema", set(efforts), set(offered or ()))

@@ -9,7 +9,7 @@ from assay.stage.repository import NESTED, SHARED_FILE, changing, work_of, writi
 from assay.steps import given, then, when
 
 USER_EDIT, USER_FILE, USER_LINE = "user-edit\n", "user-untracked\n", "user-line\n"
-PARTS = ("committed", "edited", "added", "nested-committed", "nested-added")
+PARTS, NESTED_PARTS = ("committed", "edited", "added"), ("nested-committed", "nested-added")
 
 
 @given("isolation is on, in {mode:patch|branch} mode, with apply {apply:on|off}")
@@ -49,20 +49,24 @@ def dirty_tree(stage: Stage) -> None:
     repository.remember(stage)
 
 
-@given('"{agent}" will edit, commit and add files, in both repositories')
-def will_change_everything(stage: Stage, agent: str) -> None:
+@given('"{agent}" will edit, commit and add files, in {where:both repositories|the one repository}')
+def will_change_everything(stage: Stage, agent: str, where: str) -> None:
     child = stage.next_child(agent)
     commands = [
-        "cat notes.txt untracked.txt",
         writing(child, "new.txt", "committed"),
         "git add new.txt && git commit --quiet --message Work new.txt",
         writing(child, SHARED_FILE, "edited"),
         writing(child, "added.txt", "added"),
+    ]
+    inner = [
         f"cd {NESTED}",
         writing(child, "inner.txt", "nested-committed"),
         "git commit --quiet --all --message Work",
         writing(child, "added.txt", "nested-added"),
     ]
+    if where == "both repositories":
+        commands = ["cat notes.txt untracked.txt", *commands, *inner]
+    stage.notes["parts"] = PARTS + NESTED_PARTS * (where == "both repositories")
     script = f"sh -c {shlex.quote(' && '.join(commands))}"
     child.will(stage.cast.reply(Shell(script)), stage.finishing(child))
 
@@ -137,7 +141,7 @@ def artifacts_hold_changes(stage: Stage) -> None:
     if receipt.branch:
         diffs.append(stage.sandbox.git("log", "--patch", "-1", receipt.branch))
     added = {line[1:] for line in "".join(diffs).splitlines() if line.startswith("+")}
-    expected = {work_of(child, part) for part in PARTS}
+    expected = {work_of(child, part) for part in stage.notes["parts"]}
     looked_for = expected | {USER_EDIT.strip(), USER_FILE.strip()}
     stage.check.equal("the lines that the artifacts add", expected, added & looked_for)
 

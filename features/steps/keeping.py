@@ -1,8 +1,9 @@
 """How outcomes are delivered, and how long children are listed."""
 
 from collections import Counter
+from functools import partial
 
-from assay.contract.abilities import EventSession
+from assay.contract.abilities import EventSession, Listing
 from assay.contract.actions import ClearChildren, ListChildren, ReadResult
 from assay.contract.observations import State
 from assay.stage import Stage
@@ -28,7 +29,10 @@ def resume_mid_turn(stage: Stage) -> None:
 def told_once(stage: Stage, whom: str) -> None:
     expected = {} if whom == "no child" else {child.name: 1 for child in stage.delegated}
     if expected:
-        stage.watch_for("the results", lambda: stage.driver.reports(stage.parent_requests[-1]))
+        stage.watch_for("the results", lambda: all(map(stage.reports, stage.delegated)))
+        # A second copy may be waiting for the turn that the first one began to end.
+        stage.prompt()
+        stage.finish_turn()
     told = Counter(report.child for report in stage.driver.reports(stage.parent_requests[-1]))
     stage.check.equal("the results in its conversation", expected, dict(told))
 
@@ -52,7 +56,8 @@ def listing(stage: Stage) -> dict[str, str]:
     turn = stage.prompt(stage.cast.reply(ListChildren(parked=False), ListChildren(parked=True)))
     stage.finish_turn()
     text = "\n".join(turn.result_of(call) or "" for call in turn.calls)
-    states = {c.assignment.agent: stage.driver.listed_state(text, c.name) for c in stage.delegated}
+    state_of = partial(stage.ability(Listing).listed_state, text)
+    states = {child.assignment.agent: state_of(stage.id_of(child)) for child in stage.delegated}
     return {agent: state for agent, state in states.items() if state}
 
 

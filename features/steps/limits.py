@@ -2,6 +2,7 @@
 
 import time
 
+from assay.contract.abilities import Pacing
 from assay.contract.actions import Shell
 from assay.contract.observations import Refusal, State
 from assay.stage import Stage
@@ -13,6 +14,12 @@ SHORT_COMMANDS = 200
 @given("children have a time limit of {seconds:d} seconds")
 def time_limit(stage: Stage, seconds: int) -> None:
     stage.world.settings.time_limit_ms = seconds * 1000
+
+
+@given("children have a short time limit")
+def short_time_limit(stage: Stage) -> None:
+    paced = isinstance(stage.driver, Pacing)
+    time_limit(stage, stage.ability(Pacing).short_limit_seconds(stage.world) if paced else 3)
 
 
 @given('"{agent}" will keep running short commands')

@@ -3,7 +3,7 @@
 import dataclasses
 from pathlib import Path
 
-from assay.contract.abilities import Configuring, Migrating, Workflow
+from assay.contract.abilities import Configuring, Migrating, Saving, Workflow
 from assay.contract.observations import Refusal
 from assay.contract.world import Settings
 from assay.sandbox import PipeProcess
@@ -19,7 +19,7 @@ def new_file(stage: Stage) -> Path:
 
 
 def saved(stage: Stage) -> Settings:
-    return stage.ability(Configuring).saved_settings(stage.site, "user")
+    return stage.ability(Saving).saved_settings(stage.site, "user")
 
 
 def user_files(stage: Stage) -> dict[str, bytes]:
@@ -56,7 +56,7 @@ def values_are_kept(stage: Stage) -> None:
 def change_setting(stage: Stage, change: str) -> None:
     stage.close_session()
     edit = ADDED if change == "adds a" else Settings(background=True)
-    stage.ability(Configuring).save_setting(stage.site, edit)
+    stage.ability(Saving).save_setting(stage.site, edit)
 
 
 @when("the migration is rolled back")

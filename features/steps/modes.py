@@ -4,7 +4,13 @@ import itertools
 from functools import partial
 
 from assay import tables
-from assay.contract.abilities import EmbeddingSession, EventSession, OneShotSession, ToolChoice
+from assay.contract.abilities import (
+    EmbeddingSession,
+    EventSession,
+    Offering,
+    OneShotSession,
+    ToolChoice,
+)
 from assay.contract.actions import Write
 from assay.contract.observations import State
 from assay.contract.world import PARENT_MODEL, Probe, qualified
@@ -162,7 +168,9 @@ def sdk_tools(stage: Stage, datatable: tables.Table) -> None:
         stage.session.prompt(stage.cast.add_turn().marker)
         request = stage.wait_for("a request", partial(later_than, stage, earlier))[0]
         stage.cast.turns[-1].over = True
-        offered = sorted(neutral.get(name, name) for name in stage.driver.offered(request))
+        offered = sorted(
+            neutral.get(name, name) for name in stage.ability(Offering).offered(request)
+        )
         expected[label], observed[label] = row["tools"], ", ".join(offered) or tables.EMPTY
     stage.check.same_rows("the tools on the wire", expected, observed)
 

@@ -1,6 +1,6 @@
 """Children that start children."""
 
-from assay.contract.abilities import Transcribing
+from assay.contract.abilities import Sorting, Transcribing
 from assay.contract.actions import Action, Cancel, Delegate, EvalAgent, EvalPool, FinishItem
 from assay.contract.observations import State
 from assay.contract.world import Agent
@@ -53,7 +53,7 @@ def will_start_and_yield(stage: Stage, agent: str, other: str) -> None:
 def will_cancel(stage: Stage, agent: str, own: str, sibling: str) -> None:
     will_start(stage, agent, [own], "the task tool")
     boss = stage.next_child(agent)
-    own_id = stage.driver.nested_id(boss.name, stage.child(own).name)
+    own_id = stage.ability(Sorting).nested_id(boss.name, stage.child(own).name)
     ids = stage.notes["ids"] = (own_id, UNKNOWN_ID, stage.next_child(sibling).name)
     boss.replies.insert(1, stage.cast.reply(Cancel(ids), hold=boss.hold))
 
@@ -105,7 +105,7 @@ def cancel_was_sorted(stage: Stage, agent: str | None) -> None:
     boss = stage.child(agent)
     stage.report(boss)
     answer = boss.result_of(boss.calls[1]) or ""
-    sorts = [stage.driver.cancel_outcome(answer, each) for each in stage.notes["ids"]]
+    sorts = [stage.ability(Sorting).cancel_outcome(answer, each) for each in stage.notes["ids"]]
     stage.check.that(
         "the answer", sorts == ["stopped", "missing", "foreign"], "one of each", answer
     )

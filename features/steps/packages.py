@@ -7,7 +7,7 @@ from typing import Any
 
 import psutil
 
-from assay.contract.abilities import Packaging, ProgrammedSession
+from assay.contract.abilities import Offering, Packaging, ProgrammedSession
 from assay.contract.world import Probe, Skill
 from assay.provider import Answer, ToolCall
 from assay.stage import Stage
@@ -91,7 +91,7 @@ def command_is_once(stage: Stage, name: str, source: str) -> None:
 
 @then('the agent "{name}" is advertised once')
 def agent_is_once(stage: Stage, name: str) -> None:
-    agents = stage.driver.delegation_form(stage.parent_requests[0]).agents
+    agents = stage.ability(Offering).delegation_form(stage.parent_requests[0]).agents
     stage.check.equal("how often the agent is advertised", 1, agents.count(name))
 
 

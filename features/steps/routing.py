@@ -47,6 +47,16 @@ def child_has_effort(stage: Stage, agent: str | None, effort: str) -> None:
     stage.check.equal("the efforts on the wire", {effort}, efforts)
 
 
+@then("no child has sent an effort but {efforts:list}")
+def only_efforts(stage: Stage, efforts: list[str]) -> None:
+    others = {}
+    for child in stage.delegated:
+        stage.report(child)
+        if sent := {str(request.effort) for request in child.requests} - set(efforts):
+            others[child.assignment.agent] = sent
+    stage.check.equal("the other efforts on the wire", {}, others)
+
+
 @then('{agent:child} fails for "{cause}", without a request')
 def fails_for(stage: Stage, agent: str | None, cause: str) -> None:
     child = stage.child(agent)

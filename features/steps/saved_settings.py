@@ -5,7 +5,7 @@ import difflib
 from pathlib import Path
 from typing import Any
 
-from assay.contract.abilities import Configuring, ProgrammedSession, Workflow
+from assay.contract.abilities import Configuring, ProgrammedSession, Saving, Workflow
 from assay.contract.world import Agent, Settings
 from assay.stage import Stage
 from assay.steps import given, then, when
@@ -18,7 +18,7 @@ ANSWERS = {"approves": True, "declines": False, "gives no answer": None}
 
 
 def saved(stage: Stage, layer: str) -> Settings:
-    return stage.ability(Configuring).saved_settings(stage.site, layer)
+    return stage.ability(Saving).saved_settings(stage.site, layer)
 
 
 def values(settings: Settings) -> dict[str, Any]:
@@ -43,7 +43,7 @@ def save_role(stage: Stage, role: str, selector: str) -> None:
 @when("a time limit is saved with the runtime's own command")
 def save_time_limit(stage: Stage) -> None:
     stage.notes["user"].time_limit_ms = TIME_LIMIT_MS
-    stage.ability(Configuring).save_setting(stage.site, Settings(time_limit_ms=TIME_LIMIT_MS))
+    stage.ability(Saving).save_setting(stage.site, Settings(time_limit_ms=TIME_LIMIT_MS))
 
 
 @then(
@@ -74,6 +74,12 @@ def rich_settings(stage: Stage) -> None:
     settings.disabled_providers = ["unused"]
     settings.parent_tier, settings.child_tier = "priority", "flex"
     world.layer("project").put("roles", "local", "@review")
+
+
+@given("the user has saved the configuration")
+def save_configuration(stage: Stage) -> None:
+    stage.driver.install(stage.site)
+    stage.notes["files"] = files(stage)
 
 
 @given("the user has written comments in the configuration")

@@ -14,7 +14,7 @@ def screen_shows(stage: Stage, text: str) -> None:
 
 @then("the screen shows {agent:child} as {state:running|succeeded|failed}")
 def shows_state(stage: Stage, agent: str | None, state: str) -> None:
-    terminal, name = stage.session_as(TerminalSession), stage.child(agent).name
+    terminal, name = stage.session_as(TerminalSession), stage.shown_name(stage.child(agent))
     # That state alone: a child that is shown as both running and done is shown wrongly.
     seen = stage.watch_for(
         f"{name} as {state}", lambda: terminal.states_shown(name) == {State(state)}

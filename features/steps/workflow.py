@@ -35,13 +35,14 @@ def check_command(stage: Stage, kind: str) -> str:
 
 @given("the profile is capture only")
 def capture_only(stage: Stage) -> None:
-    stage.ability(Workflow)
+    # It asks for no ability: all is seen in Git, so any extension that reads the setting will do.
     stage.world.settings.capture_only = True
     repository.remember(stage)
 
 
 @given("the profile is capture only, with " + A_CHECK)
 def capture_only_with_check(stage: Stage, kind: str) -> None:
+    stage.ability(Workflow)
     capture_only(stage)
     stage.world.settings.checks = [check_command(stage, kind)]
 

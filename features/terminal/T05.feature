@@ -12,10 +12,11 @@ Feature: T05 Controls
     Then the screen shows "ambiguous"
     And just "alpha" and "alpine" are at work
     When the user gives the control "view" for "alph"
-    Then the screen shows the assignment of one of them
-    When the user gives the control "stop" for "alpi"
+    Then the screen shows the assignment of the child of "alpha" and no other
+    When the user gives the control "stop" for "Alpine"
     Then just "alpha" is at work
+    And the user's list has just "alpha" and "alpine"
     When the user replies to "alph", and the child of "alpha" is released
     Then the child of "alpha" has had the user's reply
     When the user gives the control "clear" for "alpi"
-    Then the user's list has "alpha" and not "alpine"
+    Then the user's list has just "alpha"

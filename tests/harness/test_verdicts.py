@@ -10,7 +10,7 @@ import pytest
 from assay.contract.driver import TargetRequest
 from assay.evidence.model import Failure, Status
 from assay.identity import identify
-from assay.runner.plan import Plan
+from assay.runner.plan import Job, Plan
 from assay.runner.verdicts import verdicts
 from assay.sandbox import census
 from assay.selfcheck import selfcheck
@@ -179,11 +179,10 @@ def decide(root, workers=1, names=None, env=None):
     names = tuple(names or suite.scripts)
     with scratch_folder() as scratch:
         build = obtain(TargetRequest("reference"), scratch)
-        out = str(root / "out")
-        plan = Plan(build, identify(build), str(root), names, str(scratch), out, workers)
-        scripts = [suite.scripts[name] for name in names]
-        found = verdicts("assay.runner.session", [str(plan.save())], scripts, env or {})
-        return {scenario.name: scenario for scenario in found}
+        identity, row = identify(build), suite.rows["X01"]
+        jobs = [Job(suite.scripts[name], row, build, identity) for name in names]
+        plan = Plan(jobs, suite.steps_folders, scratch, root / "out", workers)
+        return {scenario.name: scenario for _, scenario in verdicts(plan, env=env)}
 
 
 def statuses(decided):

@@ -12,9 +12,10 @@ from assay.contract.actions import Action, OwnAction
 from assay.contract.driver import Build, Session, Site
 from assay.contract.observations import Transcript
 from assay.contract.world import LAYERS, Settings
-from assay.drivers.family import configuration, transcripts, wire
-from assay.drivers.family.screen import Look, ScreenSession
+from assay.drivers import texts, transcripts
+from assay.drivers.family import configuration, wire
 from assay.drivers.family.sessions import PrintSession, RpcSession, SdkSession
+from assay.drivers.screen import Look, ScreenSession
 from assay.errors import CommandRefused
 from assay.evidence.model import Launch
 from assay.provider import ToolCall
@@ -120,12 +121,10 @@ class FamilyDriver(ABC):
         for number, agent in enumerate(world.agents):
             files[self.agent_file(site, number)] = configuration.agent_file(agent)
         if world.mcp_server is not None:
-            command = world.mcp_server
-            servers = {"probe": {"command": command[0], "args": command[1:]}} if command else {}
-            files[self.folder(site, "user") / "mcp.json"] = json.dumps({"mcpServers": servers})
+            files[self.folder(site, "user") / "mcp.json"] = texts.mcp_json(world.mcp_server)
         for skill in world.skills:
             path = self.folder(site, skill.source) / "skills" / skill.name / "SKILL.md"
-            files[path] = configuration.skill_file(skill)
+            files[path] = texts.skill_markdown(skill)
         site.sandbox.write_changed(files)
 
     def package_folder(self, site: Site) -> Path:
@@ -166,7 +165,11 @@ class FamilyDriver(ABC):
     def transcript(self, site: Site, child: str | None) -> Transcript | None:
         pattern = f"*/*/**/*{child}.jsonl" if child else "*/*.jsonl"
         paths = sorted((self.folder(site, "user") / "sessions").glob(pattern))
-        return transcripts.read(paths[-1]) if paths else None
+        return (
+            transcripts.read(paths[-1], paths[-1].stem.rpartition(".")[0] or None)
+            if paths
+            else None
+        )
 
     # Processes
 

@@ -1,10 +1,11 @@
 """A scenario's world as settings, models and agent files."""
 
 import dataclasses
-import json
 from typing import Any
 
-from assay.contract.world import Agent, Model, ModelProvider, Settings, Skill, World
+from assay.contract.world import Agent, Model, ModelProvider, Settings, World
+from assay.drivers import texts
+from assay.drivers.texts import without_none
 from assay.provider import Provider
 
 SETTING_NAMES = {
@@ -58,16 +59,13 @@ TOOL_NAMES = {"shell": "bash", "result": "yield", "language server": "lsp"}
 ROLE_FLAGS = {"default": "--model", "smol": "--smol", "slow": "--slow", "plan": "--plan"}
 
 
-def without_none(values: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value is not None}
-
-
 def tool_names(tools: list[str]) -> list[str]:
     return [TOOL_NAMES.get(tool, tool) for tool in tools]
 
 
 def dotted(layer: Settings) -> dict[str, Any]:
     values = without_none(dataclasses.asdict(layer))
+    values.pop("enabled_agents", None)
     if values.pop("own_skills_off", False):
         # Sources of skills share one list with providers of models.
         values["disabled_providers"] = [*values.get("disabled_providers", []), "native"]
@@ -79,14 +77,7 @@ def dotted(layer: Settings) -> dict[str, Any]:
 
 
 def nested(layer: Settings) -> dict[str, Any]:
-    root: dict[str, Any] = {}
-    for name, value in dotted(layer).items():
-        *sections, key = name.split(".")
-        table = root
-        for section in sections:
-            table = table.setdefault(section, {})
-        table[key] = value
-    return root
+    return texts.nested(dotted(layer))
 
 
 def from_nested(values: dict[str, Any]) -> Settings:
@@ -113,8 +104,7 @@ def _provider(provider: ModelProvider, server: Provider) -> dict[str, Any]:
         "key": {"apiKey": provider.key},
         "none needed": {"auth": "none"},
         "not logged in": {},
-        # In two halves, so that the key itself is in no file.
-        "command": {"apiKey": f"!printf %s%s {provider.key[:5]} {provider.key[5:]}"},
+        "command": {"apiKey": provider.key_command},
         "failing command": {"apiKey": "!false"},
     }
     url = f"http://{provider.remote_host}/v1" if provider.remote else server.url(provider.name)
@@ -145,8 +135,6 @@ def _model(model: Model) -> dict[str, Any]:
 
 def agent_file(agent: Agent) -> str:
     header = {
-        "name": agent.name,
-        "description": "An agent for one scenario.",
         "model": agent.model,
         "thinkingLevel": agent.effort,
         "blocking": agent.blocking,
@@ -158,22 +146,4 @@ def agent_file(agent: Agent) -> str:
         "prewalk": agent.prewalk,
         "advisor": agent.advisor,
     }
-    text = _markdown(header, agent.prompt)
-    return {
-        "a byte-order mark": f"\ufeff{text}",
-        "CRLF": text.replace("\n", "\r\n"),
-        "a colon in the description": text.replace(
-            json.dumps(header["description"]), "Use when: asked"
-        ),
-        "no header end": text.replace("\n---\n", "\n"),
-    }.get(agent.saved_with, text)
-
-
-def skill_file(skill: Skill) -> str:
-    return _markdown({"name": skill.name, "description": "A skill for one scenario."}, skill.body)
-
-
-def _markdown(header: dict[str, Any], body: str) -> str:
-    # A JSON value is a YAML value too.
-    lines = [f"{key}: {json.dumps(value)}" for key, value in without_none(header).items()]
-    return "\n".join(["---", *lines, "---", body, ""])
+    return texts.agent_markdown(agent, header)

@@ -6,7 +6,8 @@ from typing import Any, assert_never
 
 from assay.contract import actions
 from assay.contract.observations import DelegationForm, Refusal, Report, Speaker, State
-from assay.drivers.family.configuration import TOOL_NAMES, without_none
+from assay.drivers.family.configuration import TOOL_NAMES
+from assay.drivers.texts import without_none
 from assay.provider import Exchange, ToolCall
 
 _RESULT = re.compile(

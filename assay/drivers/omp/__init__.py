@@ -18,10 +18,11 @@ from assay.contract.actions import (
 )
 from assay.contract.driver import Build, Site
 from assay.contract.observations import State
+from assay.drivers import npm
 from assay.drivers.family import PROFILE, FamilyDriver
-from assay.drivers.family.configuration import without_none
-from assay.drivers.family.screen import Look
 from assay.drivers.omp import builds
+from assay.drivers.screen import Hub, Look
+from assay.drivers.texts import without_none
 from assay.errors import CannotDrive
 from assay.provider import ToolCall
 
@@ -54,9 +55,8 @@ class OmpDriver(FamilyDriver):
             State.CANCELLED: r"NAME.*⟦aborted⟧",
         },
         theme_command='/probe {"order": "theme"}',
-        tree_key="t",
-        hub_entry=r"\n(?=.{0,14}[⟳●○✘⏹].*Kid)",
-        hub_running="⟳",
+        hub=Hub(entry=r"\n(?=.{0,14}[⟳●○✘⏹].*Kid)", running="⟳", tree_keys="t"),
+        takes_enter_late=True,
     )
 
     claims: ClassVar = {
@@ -70,7 +70,7 @@ class OmpDriver(FamilyDriver):
     }
 
     obtain = staticmethod(builds.obtain)
-    locate = staticmethod(builds.locate)
+    locate = staticmethod(npm.locate)
     copy_build = staticmethod(builds.copy_build)
 
     def describe(self) -> str:

@@ -6,12 +6,9 @@ import shutil
 import sys
 from pathlib import Path
 
-import msgspec
-
 from assay.contract.abilities import Copy
 from assay.contract.driver import Build, TargetRequest
 from assay.drivers import npm
-from assay.errors import CannotDrive, InputError
 from assay.files import BUNDLE, Table, read_toml
 
 PACKAGE = "@oh-my-pi/pi-coding-agent"
@@ -38,10 +35,7 @@ def obtain(request: TargetRequest) -> Build:
     version = request.version or pinned.default
     natives = f"@oh-my-pi/pi-natives-{_platform(arm='arm64')}@{version}"
     installed = npm.install(PACKAGE, version, [natives])
-    if installed.integrity and installed.integrity != pinned.integrity.get(
-        version, installed.integrity
-    ):
-        raise InputError(f"{installed.folder}: is not the {PACKAGE}@{version} that was published")
+    npm.check_published(installed, f"{PACKAGE}@{version}", pinned.integrity.get(version))
     bun = _install_bun(pinned.bun)
     launch = Build(
         request.name,
@@ -50,31 +44,11 @@ def obtain(request: TargetRequest) -> Build:
         interpreter=f"Bun {pinned.bun}",
         integrity=installed.integrity,
     )
-    return locate(launch, installed.folder / PROGRAM)
-
-
-def locate(build: Build, program: Path) -> Build:
-    package = next((each for each in program.parents if (each / "package.json").exists()), None)
-    # A compiled build is one file, and a package.json above it is somebody else's.
-    if package is None or program.suffix not in (".js", ".mjs", ".ts"):
-        return msgspec.structs.replace(build, parts={"package": str(program)})
-    loaded = {label: str(folder) for label, folder in npm.dependencies(package).items()}
-    parts = {"package": str(package)} | loaded
-    return msgspec.structs.replace(build, parts=parts, version=npm.manifest(package).get("version"))
+    return npm.locate(launch, installed.folder / PROGRAM)
 
 
 def copy_build(build: Build, folder: Path) -> Copy:
-    original = Path(build.parts["package"])
-    if not original.is_dir():
-        raise CannotDrive("a compiled build cannot be copied and edited")
-    package = folder / "package"
-    ignore = shutil.ignore_patterns("node_modules", "types", "examples", ".git")
-    shutil.copytree(original, package, ignore=ignore)
-    for label, dependency in build.parts.items():
-        link = package / "node_modules" / label.rpartition("@")[0]
-        if "@" in label[1:] and not link.exists():
-            link.parent.mkdir(parents=True, exist_ok=True)
-            link.symlink_to(dependency)
+    package = npm.copy_package(build, folder, "types", "examples")
     entry = package / npm.manifest(package)["bin"]["omp"]
     # Extensions import the package's source, whichever entry point is run.
     return Copy(entry, package, entry, package / "src" / "index.ts")

@@ -16,9 +16,10 @@ from assay.contract.abilities import Claim, Copy
 from assay.contract.actions import EvalAgent, EvalPool, EvalWrite, FinishItem, OwnAction, ReadResult
 from assay.contract.driver import Build, TargetRequest
 from assay.contract.observations import State
+from assay.contract.world import World
 from assay.drivers.family import PROFILE
-from assay.drivers.family.screen import Look
 from assay.drivers.reference.workflow import WorkflowLayer
+from assay.drivers.screen import Hub, Look
 from assay.errors import InputError
 from assay.files import read_text
 from assay.provider import ToolCall
@@ -49,9 +50,7 @@ class ReferenceDriver(WorkflowLayer):
             State.CANCELLED: r"NAME \[aborted\]",
         },
         theme_command="/theme light",
-        tree_key="",
-        hub_entry=r"\n",
-        hub_running="[running]",
+        hub=Hub(entry=r"\n", running=r"\[running\]"),
     )
 
     claims: ClassVar = {
@@ -95,6 +94,12 @@ class ReferenceDriver(WorkflowLayer):
 
     def control(self, name: str, *words: str) -> str:
         return " ".join([f"/{name}", *words])
+
+    def has_sent_reply(self, screen: str) -> bool:
+        return "Sent" in screen
+
+    def short_limit_seconds(self, world: World) -> int:
+        return 2
 
     def probe_path(self) -> Path:
         return Path(__file__).parent / "probe"

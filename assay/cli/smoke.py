@@ -1,0 +1,25 @@
+import argparse
+
+from assay.cli import options
+from assay.cli.output import one_line, say
+from assay.gate import UNEXPECTED
+from assay.smoke import smoke
+from assay.targets import bench_for, obtain, scratch_folder
+from assay.text import shorten
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_target(parser)
+    options.add_build(parser)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    request = options.target_request(arguments, *options.named_target(arguments.target))
+    broken = []
+    with scratch_folder() as scratch:
+        for result in smoke(bench_for(obtain(request, scratch), scratch)):
+            detail = shorten(one_line(result.detail))
+            say(f"{result.state:<11}{result.ability:<19}{detail}".rstrip())
+            broken += [result.ability] * (result.state == "BROKEN")
+    say(f"\nBroken: {', '.join(broken)}" if broken else "\nNothing that was tried is broken.")
+    return UNEXPECTED if broken else 0

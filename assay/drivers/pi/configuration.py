@@ -1,0 +1,132 @@
+"""A scenario's world as Pi's settings, models and agent files.
+
+What Pi has no form for is refused. Left out in silence, it could let a scenario pass for nothing.
+"""
+
+import dataclasses
+from typing import Any
+
+from assay.contract.world import Agent, Model, ModelProvider, Selector, Settings, World
+from assay.drivers.texts import agent_markdown, nested, without_none
+from assay.errors import CannotDrive
+from assay.provider import Provider
+
+TOOL_NAMES = {"shell": "bash", "task": "subagent"}
+#: In the extension's config.json, which only the user's folder has.
+OPTIONS = {
+    "background": "asyncByDefault",
+    "max_children": "globalConcurrencyLimit",
+    "time_limit_ms": "timeoutMs",
+    "max_depth": "maxSubagentDepth",
+}
+#: What Pi does without being told: it captures isolated work as a patch, and has no idle child.
+ALWAYS = {"isolation": True, "apply_changes": False, "merge_mode": "patch"}
+TRANSLATED = {
+    *OPTIONS,
+    *("roles", "agent_models", "agent_overrides", "disabled_agents", "enabled_agents"),
+    *("max_effort", "max_retries", "compact_hard", "tool_approval", "park_after_ms"),
+}
+
+
+def tool_names(tools: list[str]) -> list[str]:
+    return [TOOL_NAMES.get(tool, tool) for tool in tools]
+
+
+def default_model(layer: Settings) -> str | None:
+    roles = layer.roles or {}
+    if roles.keys() - {"default"}:
+        raise CannotDrive("Pi has no model roles")
+    return _selector(roles.get("default"))
+
+
+def settings(layer: Settings) -> dict[str, Any]:
+    for name, value in without_none(dataclasses.asdict(layer)).items():
+        if name not in TRANSLATED and ALWAYS.get(name) != value:
+            raise CannotDrive(f"Pi has no setting for {name} = {value}")
+    provider, _, model = (default_model(layer) or "").partition("/")
+    values = {
+        "defaultProvider": provider or None,
+        "defaultModel": model or None,
+        "retry.maxRetries": layer.max_retries,
+        "compaction.keepRecentTokens": 50 if layer.compact_hard else None,
+        "subagents.maxThinking": layer.max_effort,
+        "subagents.agentOverrides": _overrides(layer) or None,
+    }
+    return nested(without_none(values))
+
+
+def _overrides(layer: Settings) -> dict[str, dict[str, Any]]:
+    overrides: dict[str, dict[str, Any]] = {}
+    for agent, selector in (layer.agent_models or {}).items():
+        overrides.setdefault(agent, {})["model"] = _selector(selector)
+    for agent, (level, tools) in (layer.agent_overrides or {}).items():
+        overrides.setdefault(agent, {}).update(thinking=level, tools=tool_names(tools))
+    for disabled, agents in ((False, layer.enabled_agents), (True, layer.disabled_agents)):
+        for agent in agents or ():
+            overrides.setdefault(agent, {})["disabled"] = disabled
+    return overrides
+
+
+def options(layer: Settings) -> dict[str, Any]:
+    rules = layer.tool_approval or {}
+    if any(rule != "deny" or tool in TOOL_NAMES for tool, rule in rules.items()):
+        raise CannotDrive("Pi can only deny a tool to children, and never the shell")
+    values = {own: getattr(layer, name) for name, own in OPTIONS.items()}
+    return without_none(values | {"permissions": {"rules": rules} if rules else None})
+
+
+def providers(world: World, server: Provider) -> dict[str, Any]:
+    return {name: _provider(provider, server) for name, provider in world.providers.items()}
+
+
+def _provider(provider: ModelProvider, server: Provider) -> dict[str, Any]:
+    if provider.listing is not None or provider.remote or provider.credentials == "none needed":
+        raise CannotDrive("Pi has no gateways and no providers without a key")
+    keys = {"key": provider.key, "command": provider.key_command, "failing command": "!false"}
+    return without_none(
+        {
+            "baseUrl": server.url(provider.name),
+            "api": "openai-completions",
+            "apiKey": keys.get(provider.credentials),
+            "headers": provider.headers or None,
+            "models": [_model(model) for model in provider.models.values()],
+        }
+    )
+
+
+def _model(model: Model) -> dict[str, Any]:
+    levels = ("minimal", "low", "medium", "high", "xhigh")
+    described = {
+        "id": model.id,
+        "contextWindow": 200_000,
+        "maxTokens": 4000,
+        "cost": {"input": model.price, "output": model.price, "cacheRead": 0, "cacheWrite": 0},
+    }
+    offered = {level: level if level in model.efforts else None for level in levels}
+    return described | ({"reasoning": True, "thinkingLevelMap": offered} if model.efforts else {})
+
+
+def agent_file(agent: Agent) -> str:
+    if any(each is not None for each in (agent.prewalk, agent.advisor, agent.skills, agent.schema)):
+        raise CannotDrive("an agent of Pi has no prewalk, advisor, autoloaded skill or schema")
+    header = {
+        "advertise": True,
+        "model": _selector(agent.model),
+        "thinking": agent.effort,
+        "async": False if agent.blocking else None,
+        "tools": None if agent.tools is None else ", ".join(tool_names(agent.tools)),
+        "allowNestedSubagents": True if agent.spawns else None,
+        "allowedAgents": None if agent.spawns == "*" else agent.spawns,
+    }
+    return agent_markdown(agent, header, _runner(agent.command) if agent.command else ())
+
+
+def _runner(command: list[str]) -> list[str]:
+    arguments = "".join(f"\n    - '{word}'" for word in [*command[1:], "--plain"])
+    return ["runner:", "  type: external-cli", f"  command: '{command[0]}'", f"  args:{arguments}"]
+
+
+def _selector(selector: Selector | None) -> str | None:
+    if isinstance(selector, list) or (selector and (selector[0] in "@*" or "," in selector)):
+        raise CannotDrive("Pi has no model roles and no lists of models")
+    return selector

@@ -1,0 +1,134 @@
+"""What a request shows of Pi's children: their ids, results and questions."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from assay.contract.observations import DelegationForm, Refusal, Report, Speaker, State
+from assay.drivers.pi.configuration import TOOL_NAMES
+from assay.provider import Exchange
+
+STATES = {
+    **dict.fromkeys(("queued", "pending", "running"), State.RUNNING),
+    **dict.fromkeys(("complete", "completed"), State.SUCCEEDED),
+    **dict.fromkeys(("stopped", "paused", "cancelled"), State.CANCELLED),
+    **dict.fromkeys(("failed", "partial", "rejected"), State.FAILED),
+}
+_ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_CALL = re.compile(r"call_[0-9a-f]+_(?P<message>to_)?(?P<child>\w+)")
+_ACKNOWLEDGEMENT = re.compile(rf"^(?:Async: .*\[|Revived run: )({_ID})", re.MULTILINE)
+_NOTICE = re.compile(r"<pi_subagents_notice .*?</pi_subagents_notice>", re.DOTALL)
+_FAILURE = re.compile(r"^Mission: \S+ \((?!completed)|^Output artifact: ", re.MULTILINE)
+_REFUSALS = {
+    Refusal.INVALID_SCHEMA: "[Ii]nvalid outputSchema",
+    Refusal.DUPLICATE_NAME: "[Dd]uplicate .*key",
+    Refusal.FAILED_LAUNCH: "ENOENT|was not found on PATH",
+    Refusal.DISABLED_AGENT: "is disabled",
+    Refusal.UNKNOWN_AGENT: "Unknown agent",
+    Refusal.NO_MODEL: "Unknown subagent model",
+    Refusal.NO_CREDENTIALS: "No API key|Failed to resolve API key",
+    Refusal.EFFORT_CAP: "exceeds configured maximum",
+    Refusal.BROKEN_SETTINGS: "Failed to parse settings",
+    Refusal.TIME_LIMIT: "timed out after",
+    Refusal.NO_ISOLATION: "worktree isolation requires",
+    Refusal.UNREACHABLE_CHILD: "cannot be resumed|[Rr]un not found",
+}
+_HARMLESS = ("read", "grep", "find", "ls", "result", "bg_wait", "contact_supervisor")
+
+
+def speaker(request: Exchange) -> Speaker:
+    if "<active_agent name=" in request.text("system", "developer"):
+        return Speaker.CHILD
+    return Speaker.PARENT if request.tools else Speaker.AUXILIARY
+
+
+def refusal(text: str) -> Refusal | None:
+    return next((cause for cause, phrase in _REFUSALS.items() if re.search(phrase, text)), None)
+
+
+def offered(request: Exchange) -> dict[str, bool]:
+    neutral = {own: name for name, own in TOOL_NAMES.items()} | {"structured_output": "result"}
+    names = (neutral.get(name, name) for name in request.tools)
+    return {name: name not in _HARMLESS for name in names}
+
+
+def delegation_form(request: Exchange) -> DelegationForm:
+    fields = frozenset(request.tools["subagent"]["parameters"]["properties"])
+    catalog = request.text("system", "developer").partition("<advertised_subagents>")[2]
+    agents = re.findall(r"<name>(.*?)</name>", catalog.partition("</advertised_subagents>")[0])
+    return DelegationForm("workflow" in fields, "task" in fields, fields, None, tuple(agents))
+
+
+def listed_state(listing: str, child: str) -> str | None:
+    found = re.search(rf"^- {re.escape(child)} \| (\w+)", listing, re.MULTILINE)
+    return found[1] if found else None
+
+
+def child_of(call_id: str) -> str | None:
+    """The child that a call starts, if it starts just one."""
+    found = _CALL.fullmatch(call_id)
+    return found["child"] if found and not found["message"] else None
+
+
+def _runs(request: Exchange) -> dict[str, str]:
+    """The child of each run whose id the model has been told, oldest first."""
+    runs: dict[str, str] = {}
+    for message in request.messages:
+        if call := _CALL.fullmatch(message.tool_call_id or ""):
+            runs |= dict.fromkeys(_ACKNOWLEDGEMENT.findall(message.text), call["child"])
+        runs |= {i["runId"]: i["key"] for i in _returned(message.text) if i.get("runId")}
+    return runs
+
+
+def id_of(child: str, request: Exchange) -> str | None:
+    return next((run for run, name in reversed(_runs(request).items()) if name == child), None)
+
+
+def latest_workflow(request: Exchange) -> str | None:
+    return next(reversed(re.findall(rf"Async workflow \[({_ID})", request.text("tool"))), None)
+
+
+def open_question(child: str, request: Exchange) -> str | None:
+    asked = re.findall(
+        rf'Run: {id_of(child, request)}\n.*?replyTo: "({_ID})"', request.text("user"), re.DOTALL
+    )
+    return next((each for each in asked if each not in request.text("tool")), None)
+
+
+def reports(request: Exchange) -> list[Report]:
+    runs = _runs(request)
+    found: list[Report] = []
+    for message in request.messages:
+        if message.role == "tool":
+            found += _inline_reports(message.tool_call_id or "", message.text)
+        if message.role in ("tool", "user"):
+            for notice in _NOTICE.findall(message.text):
+                found += _notified_reports(notice, runs)
+    return found
+
+
+def _inline_reports(call_id: str, text: str) -> Iterator[Report]:
+    if (child := child_of(call_id)) and not _ACKNOWLEDGEMENT.search(text):
+        # The model is sent no error flag. A launch that was refused has no count of launches.
+        ran = text.startswith("Run fan-out") and not _FAILURE.search(text)
+        yield Report(child, State.SUCCEEDED if ran else State.FAILED, text)
+    for item in _returned(text):
+        state = State.SUCCEEDED if item["ok"] else State.FAILED
+        yield Report(item["key"], state, json.dumps(item, ensure_ascii=False))
+
+
+def _returned(text: str) -> list[dict[str, Any]]:
+    """What a workflow in the foreground has returned."""
+    heading = re.match(r"Run fan-out.*\nWorkflow completed\.\n\nReturn:\n", text)
+    return list(json.JSONDecoder().raw_decode(text, heading.end())[0]) if heading else []
+
+
+def _notified_reports(notice: str, runs: dict[str, str]) -> Iterator[Report]:
+    if step := re.search(r"^Workflow child (\w+): \*\*(\w+)\*\*", notice, re.MULTILINE):
+        yield Report(step[2], STATES[step[1]], notice)
+    elif heading := re.search(r"^Background tasks? (\w+)", notice, re.MULTILINE):
+        # Successes that come together share one notice, in which each ends with its folder.
+        for part in re.finditer(rf"(?s).*?async directory: [^\n]*/({_ID})", notice):
+            if part[1] in runs:
+                yield Report(runs[part[1]], STATES[heading[1]], part[0])

@@ -1,0 +1,172 @@
+"""The least that each ability must do. None is a claim about which runtimes differ."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from assay.contract import abilities
+from assay.contract.actions import ListChildren, Shell, Write
+from assay.contract.observations import Refusal, SavedCall, State
+from assay.contract.world import PARENT_MODEL, Agent, Probe
+from assay.runner.preflight import delegate_once
+from assay.stage import Child, Stage
+
+Exercise = Callable[[Stage], None]
+
+
+def _child(stage: Stage) -> Child:
+    stage.world.agents.append(Agent("plain"))
+    return stage.new_child("plain")
+
+
+def _obtain(stage: Stage) -> None:
+    build = stage.bench.build
+    stage.check.equal("the problem with the build", None, build.problem)
+    package = build.parts.get("package")
+    stage.check.that("the part to hash", package and Path(package).exists(), "a path", package)
+
+
+def _prompt(stage: Stage) -> None:
+    turn = stage.prompt()
+    stage.finish_turn()
+    stage.check.equal("the parent's model", PARENT_MODEL, turn.requests[0].destination)
+    stage.check.equal("whether it gave another answer", False, stage.session.has_answered("zzzz"))
+
+
+def _failure(stage: Stage) -> None:
+    child = _child(stage)
+    child.will(child.refusal(), repeating=True)
+    stage.delegate([child])
+    stage.check.equal("the state of a refused child", State.FAILED, stage.report(child).state)
+
+
+def _unknown_agent(stage: Stage) -> None:
+    answer = stage.tool_answer(stage.delegate([stage.new_child("nobody")]))
+    cause = stage.driver.refusal(answer)
+    stage.check.that("the cause", cause is Refusal.UNKNOWN_AGENT, Refusal.UNKNOWN_AGENT, answer)
+
+
+def _agent_file(stage: Stage) -> None:
+    child = _child(stage)
+    agent = stage.world.agent("plain")
+    agent.model, agent.prompt = stage.world.selector_for("from-file"), stage.cast.marker("role")
+    stage.delegate([child])
+    first = stage.requests(child)[0]
+    stage.check.equal("the child's model", agent.model, first.destination)
+    stage.check.equal("whether it has its role prompt", True, first.mentions(agent.prompt))
+
+
+def _tools(stage: Stage) -> None:
+    stage.prompt(stage.cast.reply(Write("written", "text"), Shell("touch touched")))
+    stage.finish_turn()
+    made = [name for name in ("written", "touched") if (stage.sandbox.repo / name).exists()]
+    stage.check.equal("the files that the tools made", ["written", "touched"], made)
+
+
+def _events(stage: Stage) -> None:
+    session, child = stage.session_as(abilities.EventSession), _child(stage)
+    stage.delegate([child])
+    stage.finish_turn()
+    stage.check.equal("the receipt's model", PARENT_MODEL, stage.receipt(child).model)
+    stage.check.equal(
+        "the last state", [State.SUCCEEDED], session.announced_states(child.name)[-1:]
+    )
+    stage.check.equal("the turns that have ended", 1, session.turns_ended())
+
+
+def _commands(stage: Stage) -> None:
+    other = stage.world.selector_for("other")
+    stage.session_as(abilities.ProgrammedSession).set_model(other)
+    stage.check.equal("the model after a switch", other, stage.prompt().requests[0].destination)
+
+
+def _background(stage: Stage) -> None:
+    stage.world.settings.background = True
+    child = _child(stage)
+    child.will(stage.finishing(child, held=True))
+    stage.delegate([child])
+    stage.finish_turn()
+    stage.check.equal("the results before the release", [], stage.reports(child))
+    child.hold.release()
+    stage.check.contains("the result", child.answer, stage.report(child).text)
+
+
+def _listing(stage: Stage) -> None:
+    listing, child = stage.ability(abilities.Listing), _child(stage)
+    stage.world.settings.background = True
+    child.will(stage.finishing(child, held=True))
+    stage.delegate([child])
+    stage.wait_for("the child's request", lambda: child.held)
+    text = stage.tool_answer(stage.prompt(stage.cast.reply(ListChildren(parked=False))))
+    stage.check.equal("its state", "running", listing.listed_state(text, stage.id_of(child)))
+
+
+def _print_mode(stage: Stage) -> None:
+    stage.world.mode = "print"
+    delegate_once(stage)
+
+
+def _terminal(stage: Stage) -> None:
+    stage.world.mode = "terminal"
+    terminal, turn = stage.session_as(abilities.TerminalSession), stage.prompt()
+    stage.wait_for("the answer on the screen", lambda: turn.answer in "".join(terminal.screen()))
+
+
+def _sdk(stage: Stage) -> None:
+    stage.world.mode = "sdk"
+    host = stage.session_as(abilities.EmbeddingSession)
+    host.open("one", PARENT_MODEL)
+    turn = stage.prompt()
+    stage.finish_turn()
+    stage.check.contains("what the listener heard", turn.answer, host.heard("one"))
+
+
+def _probe(stage: Stage) -> None:
+    stage.world.probe = Probe()
+    program, package = stage.self_report().program, stage.bench.build.parts["package"]
+    stage.check.that("the program", program.is_relative_to(package), f"in {package}", program)
+
+
+def _offering(stage: Stage) -> None:
+    offered = stage.ability(abilities.Offering).offered(stage.prompt().requests[0])
+    powers = {name: offered.get(name) for name in ("read", "write", "shell")}
+    stage.check.equal("the powers", {"read": False, "write": True, "shell": True}, powers)
+
+
+def _transcripts(stage: Stage) -> None:
+    transcribing = stage.ability(abilities.Transcribing)
+    delegate_once(stage)
+    stage.close_session()
+    child = stage.child()
+    saved = stage.check.found("a transcript", transcribing.transcript(stage.site, child.name))
+    ids = [entry.id for entry in saved.entries if isinstance(entry, SavedCall)]
+    stage.check.equal("the saved calls", [call.id for call in child.calls], ids)
+
+
+#: Each needs those before it.
+ESSENTIAL: dict[str, Exercise] = {
+    "obtain": _obtain,
+    "prompt": _prompt,
+    "delegation": delegate_once,
+}
+OPTIONAL: dict[str, Exercise] = {
+    "failure": _failure,
+    "refusal": _unknown_agent,
+    "agent files": _agent_file,
+    "tools": _tools,
+    "background": _background,
+    "print mode": _print_mode,
+    "EventSession": _events,
+    "ProgrammedSession": _commands,
+    "TerminalSession": _terminal,
+    "EmbeddingSession": _sdk,
+    "Probing": _probe,
+    "Offering": _offering,
+    "Listing": _listing,
+    "Transcribing": _transcripts,
+}
+UNTRIED = (
+    *(abilities.Sorting, abilities.Budgeting, abilities.Packaging, abilities.Rebuilding),
+    *(abilities.Configuring, abilities.Saving, abilities.Claiming, abilities.Migrating),
+    *(abilities.Tagging, abilities.Vibing, abilities.Planning, abilities.Controlling),
+    abilities.Workflow,
+)
