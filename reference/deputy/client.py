@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import ssl
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -78,7 +79,7 @@ class Client:
     def __init__(self, guard: Callable[[str, Provider], None], keys: Keys) -> None:
         self._guard = guard
         self._keys = keys
-        self._clients: dict[bool, httpx.AsyncClient] = {}
+        self._clients: dict[tuple[bool, bool], httpx.AsyncClient] = {}
 
     async def close(self) -> None:
         for client in self._clients.values():
@@ -120,14 +121,18 @@ class Client:
             raise ProviderError(f"{name}: {str(error) or type(error).__name__}") from error
 
     def _http(self, provider: Provider) -> httpx.AsyncClient:
-        local = provider.is_local
-        if local not in self._clients:
+        local, secure = kind = provider.is_local, provider.base_url.startswith("https:")
+        if kind not in self._clients:
             # What is meant for this machine must not leave it through a proxy.
             # The supervisor limits how many children run, so connections need no limit.
-            self._clients[local] = httpx.AsyncClient(
-                timeout=TIMEOUT, trust_env=not local, limits=httpx.Limits(max_connections=None)
+            self._clients[kind] = httpx.AsyncClient(
+                timeout=TIMEOUT,
+                trust_env=not local,
+                limits=httpx.Limits(max_connections=None),
+                # Certificates are slow to load, so plain HTTP gets a context that trusts nobody.
+                verify=secure or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
             )
-        return self._clients[local]
+        return self._clients[kind]
 
 
 def _body(request: Request) -> dict[str, Any]:

@@ -1,17 +1,20 @@
 """The command line. Like the SDK, it puts the runtime and the policy layer together."""
 
-import argparse
-import asyncio
-import re
-import signal
-import sys
-from pathlib import Path
+from deputy.cli.startup import loading
 
-from deputy import __version__
-from deputy.cli import chat, tasks
-from deputy.config import Sources, default_root
-from deputy.errors import DeputyError
-from deputy.output import printable
+with loading():
+    import argparse
+    import asyncio
+    import re
+    import signal
+    import sys
+    from pathlib import Path
+
+    from deputy import __version__
+    from deputy.cli import chat, tasks
+    from deputy.config import Sources, default_root
+    from deputy.errors import DeputyError
+    from deputy.output import printable
 
 ROLE_FLAGS = {"model": "default", "smol": "smol", "slow": "slow", "plan": "plan"}
 
