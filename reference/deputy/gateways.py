@@ -17,10 +17,16 @@ class _Architecture(msgspec.Struct):
     input_modalities: tuple[str, ...] | None = None
 
 
+class _Meta(msgspec.Struct):
+    #: The context that llama.cpp was started with.
+    n_ctx: int | None = None
+
+
 class _Listed(msgspec.Struct):
     id: str
     context_length: int | None = None
     max_model_len: int | None = None
+    meta: _Meta | None = None
     input_modalities: tuple[str, ...] | None = None
     architecture: _Architecture | None = None
     supported_parameters: tuple[str, ...] | None = None
@@ -50,7 +56,9 @@ def _entry(listed: _Listed) -> ModelEntry:
     return ModelEntry(
         id=listed.id,
         api=CHAT_COMPLETIONS if "openai" in formats else next(iter(formats), None),
-        context_window=listed.max_model_len or listed.context_length,
+        context_window=listed.max_model_len
+        or listed.context_length
+        or (listed.meta or _Meta()).n_ctx,
         input=listed.input_modalities or (listed.architecture or _Architecture()).input_modalities,
         supports_tools=None if parameters is None else "tools" in parameters,
     )

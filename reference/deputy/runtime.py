@@ -114,6 +114,7 @@ class Runtime:
         self.extensions = replacement
         self._equip()
         await self.extensions.fire("session_start", self.main)
+        toolbox.check_approvals(self.main)
 
     @property
     def agents(self) -> dict[str, Agent]:
@@ -149,6 +150,7 @@ class Runtime:
         self._equip()
         self._open = True
         await self.extensions.fire("session_start", self.main)
+        toolbox.check_approvals(self.main)
 
     async def _end(self) -> None:
         self._open = False

@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 from deputy.client import ProviderError, Request
 from deputy.errors import DeputyError
-from deputy.messages import AssistantMessage, Message, Text, ToolCall, ToolResult, Usage, notice
+from deputy.messages import (
+    AssistantMessage,
+    Message,
+    Text,
+    ToolCall,
+    ToolResult,
+    Usage,
+    UserMessage,
+    notice,
+)
 from deputy.output import json_line, redact
 from deputy.routing import Route
 from deputy.tools import Output, Tool
@@ -66,6 +75,12 @@ class Session:
     def replies(self) -> list[AssistantMessage]:
         return [message for message in self.messages if isinstance(message, AssistantMessage)]
 
+    @property
+    def _has_history(self) -> bool:
+        """An unanswered prompt counts too, or one that is too long would block all later ones."""
+        prompts = sum(isinstance(message, UserMessage) for message in self.messages[:-1])
+        return bool(self.replies or (self.is_main and prompts))
+
     def offer(self, *tools: Tool) -> None:
         self.tools |= {tool.name: tool for tool in tools}
 
@@ -110,11 +125,19 @@ class Session:
     async def ask_aside(self, question: str) -> str:
         """Asks the model about this conversation, of which nothing goes into the conversation."""
         story = "\n".join(json_line(each).decode()[:ASIDE_CHARACTERS] for each in self.messages)
-        messages = [notice("aside", f"{story}\n\n{question}")]
-        request = dataclasses.replace(
-            self._request(), messages=messages, tools=(), forced_tool=None
-        )
-        return (await self._complete(request, lambda text: None)).text
+        while True:
+            messages = [notice("aside", f"{story}\n\n{question}")]
+            request = dataclasses.replace(
+                self._request(), messages=messages, tools=(), forced_tool=None
+            )
+            try:
+                return (await self._complete(request, lambda text: None)).text
+            except ProviderError as error:
+                if not error.overflow or len(story) <= ASIDE_CHARACTERS:
+                    raise
+            # The goal is at the start and the latest work at the end, so the middle goes.
+            quarter = len(story) // 4
+            story = f"{story[:quarter]}\n[left out]\n{story[-quarter:]}"
 
     async def compact(self) -> str:
         """Replaces what the model remembers with its own summary. The transcript keeps it all."""
@@ -139,8 +162,8 @@ class Session:
             try:
                 return await self._ask_with_retries()
             except DeputyError as error:
-                # After a compaction there is no reply left, so this cannot go round in circles.
-                if isinstance(error, ProviderError) and error.overflow and self.replies:
+                # After a compaction there is no history left, so this cannot go round in circles.
+                if isinstance(error, ProviderError) and error.overflow and self._has_history:
                     await self.compact()
                 elif self.route.fallbacks:
                     self.switch(self.route.after_failure(), f"fallback after: {error}")

@@ -13,6 +13,8 @@ from deputy.tools.vibe import VIBE_SPAWN
 WORKING = (*FILE_TOOLS, BASH, EVAL)
 #: These change nothing themselves, so they stay in plan mode and need not be declared.
 COORDINATING = ("task", "hub", "vibe_spawn")
+#: Children and advisors get these with their work.
+OF_CHILDREN = ("yield", "todo", "advise")
 
 
 def permitted(session: Session, *builtins: Tool) -> list[Tool]:
@@ -21,6 +23,17 @@ def permitted(session: Session, *builtins: Tool) -> list[Tool]:
     approval = runtime.config.settings.tools.approval
     tools = runtime.extensions.tools_over(filter(runtime.permits, [*builtins, *runtime.mcp.tools]))
     return [each for each in tools if runtime.permits(each) and approval.get(each.name) != "deny"]
+
+
+def check_approvals(main: Session) -> None:
+    """Only a warning, since the tool may be of a package or server that is not here today."""
+    runtime = main.runtime
+    tools = runtime.extensions.tools_over([*WORKING, *runtime.mcp.tools])
+    known = {*(tool.name for tool in tools), *COORDINATING, *OF_CHILDREN}
+    for name in sorted(runtime.config.settings.tools.approval.keys() - known):
+        runtime.warn(
+            f"tools.approval.{name} has no effect: the tools are {', '.join(sorted(known))}"
+        )
 
 
 def may_pass_on(owner: Session, name: str) -> bool:

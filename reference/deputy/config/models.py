@@ -55,6 +55,8 @@ class Provider(Section, frozen=True):
     models: tuple[ModelEntry, ...] = ()
 
     def __post_init__(self) -> None:
+        if not _has_an_address(self.base_url):
+            raise ValueError("baseUrl has no valid host and port")
         # Known as secrets from the start, since a tool may read this file before any request.
         for text in (self.api_key or "", *self.headers.values()):
             if not text.startswith("!"):
@@ -70,6 +72,14 @@ class Provider(Section, frozen=True):
             return ipaddress.ip_address(self.host).is_loopback
         except ValueError:
             return self.host == "localhost"
+
+
+def _has_an_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
 
 
 class ModelsFile(Section, frozen=True):
