@@ -95,6 +95,58 @@ def test_a_misspelt_remote_does_not_block_the_next_push(captured, deputy):
     assert "state=done" in deputy("publish")
 
 
+def test_a_push_is_looked_up_at_the_pushurl(captured, deputy):
+    sh("git init -q --bare ../mirror; git remote add origin ../mirror")
+    sh("git remote set-url --push origin ../remote")
+    deputy("integrate", "Kid")
+    assert "state=done" in deputy("publish")
+    sh("git -C ../remote cat-file -e main:work.txt")
+
+
+def test_a_push_is_done_only_if_every_pushurl_has_it(captured, deputy, write_script, tmp_path):
+    hook = write_script("remote/hooks/pre-receive", "exit 1")
+    sh("git init -q --bare ../mirror; git remote add origin ../mirror")
+    sh("for each in mirror remote; do git remote set-url --add --push origin ../$each; done")
+    deputy("integrate", "Kid")
+    assert "state=not done" in deputy("publish", code=1)
+    hook.unlink()
+    assert "state=done" in deputy("publish")
+
+
+@pytest.fixture
+def submodules(captured):
+    sh("""
+        allow="-c protocol.file.allow=always"
+        git init -q ../inner; echo pinned > ../inner/file; git -C ../inner add file
+        git -C ../inner commit -qm Inner
+        git init -q ../outer; git -C ../outer $allow submodule add -q "$PWD/../inner"
+        git -C ../outer commit -qm Outer
+        git $allow submodule add -q "$PWD/../outer"; git commit -qm Submodules
+        git $allow submodule update -q --init --recursive
+        echo edited > outer/inner/file
+    """)
+
+
+@pytest.mark.parametrize(
+    ("check", "code"),
+    [
+        ("grep pinned outer/inner/file && touch outer/built", 0),
+        ("grep edited outer/inner/file", 1),
+        ("echo more >> outer/inner/file", 1),
+    ],
+)
+def test_checks_see_submodules_at_their_pinned_commits(submodules, deputy, check, code):
+    deputy("config", "workflow.checks", json.dumps([check]))
+    deputy("integrate", "Kid", "HEAD", code=code)
+    sh("grep -x edited outer/inner/file; test ! -e outer/built")
+
+
+def test_a_submodule_that_is_not_checked_out_stays_empty(submodules, deputy):
+    sh("git submodule deinit -q -f outer")
+    deputy("config", "workflow.checks", '["test ! -e outer/inner"]')
+    assert "state=accepted" in deputy("integrate", "Kid", "HEAD")
+
+
 def test_a_refused_push_says_why(captured, deputy, write_script):
     write_script("remote/hooks/pre-receive", "echo protected branch; exit 1")
     deputy("integrate", "Kid")

@@ -61,9 +61,12 @@ class Repository:
 
     def filled_submodules(self) -> list[str]:
         """Those that hold files. Git does not look into one, even if it is not checked out."""
+        return [name for name in self.submodules() if any((self.root / name).glob("*"))]
+
+    def submodules(self) -> dict[str, str]:
+        """The commit that the index pins for each."""
         links = (each for each in self._files("--stage") if each.startswith(f"{GITLINK} "))
-        names = (link.partition("\t")[2] for link in links)
-        return [name for name in names if any((self.root / name).glob("*"))]
+        return {link.partition("\t")[2]: link.split()[1] for link in links}
 
     def _files(self, *which: str) -> list[str]:
         return self.git("ls-files", "-z", "--exclude-standard", *which).split("\0")[:-1]

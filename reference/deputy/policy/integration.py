@@ -92,11 +92,21 @@ def _merge(journal: Journal, repository: Repository, work: Work, onto: str) -> W
     return journal.move(work.id, "merged", commit=commit, onto=head)
 
 
+def _fill_submodules(source: Repository, copy: Repository) -> None:
+    """From the user's own checkouts, so that nothing is fetched."""
+    for name, commit in copy.submodules().items():
+        if (source.root / name / ".git").exists():
+            own = Repository(source.root / name)
+            pinned = own.resolve(f"{commit}^{{commit}}")
+            _fill_submodules(own, own.copy(copy.root / name, pinned, pinned))
+
+
 async def _check(repository: Repository, commit: str, checks: Sequence[str]) -> dict[str, Any]:
     """Runs the checks on a clean copy of a commit, and returns the receipt."""
     runs = []
     with tempfile.TemporaryDirectory() as folder:
         copy = repository.copy(Path(folder).resolve() / "tree", commit, commit)
+        _fill_submodules(repository, copy)
         for command in checks:
             started = datetime.now(UTC)
             ran = await processes.run(["bash", "-c", command], copy.root, CHECK_SECONDS)
@@ -112,7 +122,7 @@ async def _check(repository: Repository, commit: str, checks: Sequence[str]) -> 
                 }
             )
         # A check that edits tracked files has been looking at some other tree.
-        untouched = copy.succeeds("diff", "--quiet", commit)
+        untouched = copy.succeeds("diff", "--quiet", "--ignore-submodules=untracked", commit)
     shell = await processes.run(["bash", "-c", "echo $BASH_VERSION"], repository.root, None)
     return {
         "passed": untouched and all(run["exitCode"] == 0 for run in runs),

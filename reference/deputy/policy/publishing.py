@@ -25,7 +25,8 @@ def publish(journal: Journal, repository: Repository, remote: str) -> list[Work]
         if (earlier := journal.get(push_id)) and earlier.state == "done":
             return [earlier]
         # A misspelt remote must fail now: a push to it would stay open, and block all others.
-        _tip(repository, remote, ref)
+        for destination in _destinations(repository, remote):
+            _tip(repository, destination, ref)
         facts = {"repository": str(repository.root), "remote": remote, "ref": ref, "commit": commit}
         work = journal.move(push_id, "pushing", **facts)
         # A push can fail after the remote took it, so even here only the remote is believed.
@@ -40,6 +41,16 @@ def _repository_of(work: Work) -> str | None:
     return (work.facts.get("changes") or work.facts).get("repository")
 
 
+def _destinations(repository: Repository, remote: str) -> list[str]:
+    """Where a push to this remote goes, which need not be where a fetch comes from."""
+    if remote not in repository.git("remote").splitlines():
+        return [remote]
+    fetched_from = repository.git("remote", "get-url", "--", remote)
+    pushed_to = repository.git("remote", "get-url", "--push", "--all", "--", remote).splitlines()
+    # By name where that is the same, so that the remote's other settings apply.
+    return [remote if url == fetched_from else url for url in pushed_to]
+
+
 def _tip(repository: Repository, remote: str, ref: str) -> str:
     return repository.git("ls-remote", "--", remote, ref).partition("\t")[0]
 
@@ -47,11 +58,19 @@ def _tip(repository: Repository, remote: str, ref: str) -> str:
 def _reconcile(journal: Journal, repository: Repository, push: Work, failure: str = "") -> Work:
     remote, ref, commit = (push.facts[key] for key in ("remote", "ref", "commit"))
     try:
-        tip = _tip(repository, remote, ref)
-        if tip and tip != commit:
-            repository.git("fetch", "--quiet", "--no-write-fetch-head", "--", remote, ref)
+        tips = [_fetch_tip(repository, each, push) for each in _destinations(repository, remote)]
     except GitError as error:
         return journal.move(push.id, "uncertain", reason=str(error))
-    arrived = tip and repository.succeeds("merge-base", "--is-ancestor", commit, tip)
-    reason = f"{ref} is at {tip or 'nothing'} on {remote}{failure}"
+    arrived = all(
+        tip and repository.succeeds("merge-base", "--is-ancestor", commit, tip) for tip in tips
+    )
+    reason = f"{ref} is at {' and '.join(tip or 'nothing' for tip in tips)} on {remote}{failure}"
     return journal.move(push.id, "done" if arrived else "not done", reason=reason)
+
+
+def _fetch_tip(repository: Repository, destination: str, push: Work) -> str:
+    ref = push.facts["ref"]
+    tip = _tip(repository, destination, ref)
+    if tip and tip != push.facts["commit"]:
+        repository.git("fetch", "--quiet", "--no-write-fetch-head", "--", destination, ref)
+    return tip
