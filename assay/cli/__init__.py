@@ -21,6 +21,7 @@ COMMANDS = {
     "merge": "join the shards of a run",
     "verify": "check that a run is as it was written",
     "attest": "sign a run as an in-toto statement",
+    "live": "check a real OpenAI-compatible endpoint, with requests that it may bill",
     "rows": "list the matrix",
     "targets": "list the targets",
     "selfcheck": "show that each clause catches its planted fault",

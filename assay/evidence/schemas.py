@@ -7,13 +7,18 @@ import msgspec
 
 from assay.evidence.model import Manifest, Record
 from assay.files import BUNDLE
+from assay.live.evidence import LiveEvidence
 
 FOLDER = BUNDLE / "evidence" / "schema"
 
 
 def schemas() -> dict[str, dict[str, Any]]:
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    shapes = {"record.schema.json": Record, "run.schema.json": Manifest}
+    shapes = {
+        "record.schema.json": Record,
+        "run.schema.json": Manifest,
+        "live.schema.json": LiveEvidence,
+    }
     return {name: dialect | msgspec.json.schema(shape) for name, shape in shapes.items()}
 
 

@@ -1,0 +1,1 @@
+"""`assay live`, against small servers on loopback."""
