@@ -43,6 +43,7 @@ class Refusal(StrEnum):
     NO_ISOLATION = "no isolation"
     NOT_APPLIED = "not applied"
     UNREACHABLE_CHILD = "unreachable child"
+    INTERRUPTED = "interrupted"
     MOVED_BASE = "moved base"
     CHANGED_ARTIFACT = "changed artifact"
     STALE_RECEIPT = "stale receipt"

@@ -25,13 +25,15 @@ class Events:
     """The events, which every mode on pipes has."""
 
     process: PipeProcess
+    #: The event which, after an answer, shows that the parent has nothing more to say.
+    end_of_answer = "agent_end"
 
     def has_answered(self, text: str) -> bool:
         said = False
         for frame in self.process.frames:
             if frame.get("type") == "message_end" and frame["message"]["role"] == "assistant":
                 said = said or text in json.dumps(frame["message"]["content"])
-            elif said and frame.get("type") == "agent_end":
+            elif said and frame.get("type") == self.end_of_answer:
                 return True
         return False
 

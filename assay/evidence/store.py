@@ -46,6 +46,8 @@ class UnsoundRun(EvidenceError):
 
 def read_run(folder: Path) -> Run:
     """Reads a finished run, and refuses one in which anything has changed since."""
+    if folder.is_file():
+        raise InputError(f"{folder}: is a file, not a run folder; live evidence is never a run")
     if not folder.is_dir():
         raise InputError(f"{folder}: no such run folder")
     resume = f"repeat its `assay run` with --resume --out {shlex.quote(str(folder))}"

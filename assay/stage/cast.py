@@ -12,6 +12,8 @@ from assay.contract.world import World
 from assay.provider import Answer, Exchange, Hold, Listing, Refusal, Reply, ToolCall
 from assay.provider.reply import new_call_id
 
+MAX_REPEATS = 20
+
 
 @dataclass(eq=False)
 class Actor:
@@ -22,6 +24,8 @@ class Actor:
     replies: list[Reply] = field(default_factory=list)
     #: Whether the last reply is given again to every further request.
     repeats: bool = False
+    #: What takes the place of that reply once it has been given `MAX_REPEATS` times more.
+    in_the_end: Reply | None = None
     requests: list[Exchange] = field(default_factory=list)
     replies_given: int = 0
 
@@ -46,6 +50,8 @@ class Actor:
         self.replies_given += 1
         if self.replies_given <= len(self.replies):
             return self.replies[self.replies_given - 1]
+        if self.in_the_end and self.replies_given > len(self.replies) + MAX_REPEATS:
+            return self.in_the_end
         last = self.replies[-1] if self.repeats else None
         if not isinstance(last, Answer):
             return last

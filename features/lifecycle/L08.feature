@@ -31,4 +31,4 @@ Feature: L08 Nothing left behind
     And the parent's turn ends
     And the target and all that it started are killed
     And the session is resumed in a new process
-    Then the parent's list has that child as "interrupted"
+    Then the parent's list, or a result, shows that child as interrupted

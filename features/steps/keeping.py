@@ -5,7 +5,7 @@ from functools import partial
 
 from assay.contract.abilities import EventSession, Listing
 from assay.contract.actions import ClearChildren, ListChildren, ReadResult
-from assay.contract.observations import State
+from assay.contract.observations import Refusal, State
 from assay.stage import Stage
 from assay.steps import given, then, when
 
@@ -64,6 +64,15 @@ def listing(stage: Stage) -> dict[str, str]:
 @then('the parent\'s list has that child as "{state}"')
 def listed_as(stage: Stage, state: str) -> None:
     stage.check.equal("its state", state, listing(stage).get(stage.child().assignment.agent))
+
+
+@then("the parent's list, or a result, shows that child as interrupted")
+def shown_as_interrupted(stage: Stage) -> None:
+    child = stage.child()
+    listed = listing(stage).get(child.assignment.agent)
+    causes = [stage.driver.refusal(report.text) for report in stage.reports(child)]
+    shown = listed == "interrupted" or (listed is None and causes == [Refusal.INTERRUPTED])
+    stage.check.that("what is shown", shown, "interrupted", {"listed": listed, "told": causes})
 
 
 @then("the parent's list has just {agents:list}")

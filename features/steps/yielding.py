@@ -53,7 +53,10 @@ def will_yield_valid(stage: Stage, agent: str) -> None:
 
 @given('"{agent}" will keep yielding ' + A_FLAW)
 def will_keep_yielding(stage: Stage, agent: str, flaw: str) -> None:
-    stage.next_child(agent).will(stage.cast.reply(Finish(FLAWS[flaw])), repeating=True)
+    child = stage.next_child(agent)
+    child.will(stage.cast.reply(Finish(FLAWS[flaw])), repeating=True)
+    # A runtime may ask again for as long as the model goes on.
+    child.in_the_end = stage.cast.reply(text=LAST_WORDS)
 
 
 @given('"{agent}" will yield {flaw:nothing|a value of the wrong type} once, and then valid data')

@@ -15,7 +15,7 @@ from assay.contract.world import Settings, World
 from assay.drivers import npm, texts, transcripts
 from assay.drivers.pi import builds, calls, configuration, conversation
 from assay.drivers.pi.sessions import PrintSession, RpcSession, SdkSession
-from assay.drivers.screen import Hub, Look, ScreenSession
+from assay.drivers.screen import EMPTY_EDITOR, Hub, Look, ScreenSession
 from assay.errors import CannotDrive, CommandRefused
 from assay.evidence.model import Launch
 from assay.provider import Exchange
@@ -27,16 +27,18 @@ LOOK = Look(
     states={
         State.RUNNING: r"NAME.*running|[⠀-⣿] NAME",
         State.SUCCEEDED: r"✓ NAME",
-        State.FAILED: r"[✗✘] NAME|NAME.*failed",
+        State.FAILED: r"[✗✘] NAME|NAME.*failed|subagent NAME(?s:.*)Mission: \S+ \(failed\)",
         State.CANCELLED: r"NAME.*stopped",
     },
     theme_command='/probe {"order": "theme"}',
     hub=Hub(
-        entry=r"\n",
+        entry=r"\n(?=.{0,3}│.{0,8}[●✓✗] )",
         running="running",
-        title="Subagent fleet inspector",
-        transcript_title="Subagent fleet inspector",
-        open_keys="/subagents-fleet\r",
+        # A narrow screen has room for no more of it.
+        title="Subagent flee",
+        transcript_title="Subagent flee",
+        open_keys=f"{EMPTY_EDITOR}/subagents-fleet\r",
+        tokens=r"(\d+) spent",
         transcript_keys="",
     ),
 )

@@ -100,22 +100,23 @@ def _send(intent: Intent, child: str, message: str, request: Exchange, site: Sit
     if question := conversation.open_question(child, request):
         reply = {"action": "reply", "replyTo": question, "message": message}
         return _calls(intent, "subagent_supervisor", reply)
-    ended = any(report.child == child for report in conversation.reports(request))
+    told = (r for each in [*site.provider.exchanges, request] for r in conversation.reports(each))
+    ended = any(report.child == child for report in told)
     order = {"action": "resume" if ended else "steer", "message": message}
     arguments = order | _address(child, request, site)
     return Answer(tool_calls=(ToolCall("subagent", arguments, f"{intent.id}_to_{child}"),))
 
 
 def _address(child: str, request: Exchange, site: Site) -> dict[str, Any]:
-    if run := conversation.id_of(child, request) or _foreground_run(child, site):
+    if run := conversation.id_of(child, request) or _run_in_events(child, site):
         return {"id": run}
     if workflow := conversation.latest_workflow(request):
         return {"id": workflow, "options": {"childId": child}}
     raise CannotDrive(f"Pi has given {child} no id")
 
 
-def _foreground_run(child: str, site: Site) -> str | None:
-    """A model would have to look this id up in the run's mission. The events have it too."""
+def _run_in_events(child: str, site: Site) -> str | None:
+    """For a child in the foreground, a model would have to look this id up in its mission."""
     for process in site.sandbox.processes:
         for frame in process.frames if isinstance(process, PipeProcess) else ():
             if "result" in frame and conversation.child_of(frame.get("toolCallId", "")) == child:
@@ -134,7 +135,9 @@ def _launch(intent: Intent, item: actions.Assignment, background: bool) -> ToolC
 def _workflow(intent: Intent, items: tuple[actions.Assignment, ...], background: bool) -> Answer:
     launches = []
     for number, item in enumerate(items):
-        fields = {"key": item.name, "agent": item.agent, "async": background, **_extras(item)}
+        # Left out, `async` gives the child a process of its own, for which the script waits.
+        place = {} if background else {"async": False}
+        fields = {"key": item.name, "agent": item.agent, **place, **_extras(item)}
         launches.append(f"{json.dumps(fields)[:-1]}, task: args.tasks[{number}]}}")
     script = f"```js workflow\nreturn await runs.all([{', '.join(launches)}]);\n```"
     arguments = {"workflow": True, "async": background, "args": {"tasks": [i.text for i in items]}}

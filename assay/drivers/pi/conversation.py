@@ -32,7 +32,8 @@ _REFUSALS = {
     Refusal.BROKEN_SETTINGS: "Failed to parse settings",
     Refusal.TIME_LIMIT: "timed out after",
     Refusal.NO_ISOLATION: "worktree isolation requires",
-    Refusal.UNREACHABLE_CHILD: "cannot be resumed|[Rr]un not found",
+    Refusal.UNREACHABLE_CHILD: "cannot be resumed|[Rr]un.* not found|No async run found",
+    Refusal.INTERRUPTED: "disappeared before writing a result",
 }
 _HARMLESS = ("read", "grep", "find", "ls", "result", "bg_wait", "contact_supervisor")
 
@@ -103,9 +104,15 @@ def reports(request: Exchange) -> list[Report]:
         if message.role == "tool":
             found += _inline_reports(message.tool_call_id or "", message.text)
         if message.role in ("tool", "user"):
-            for notice in _NOTICE.findall(message.text):
+            for notice in _notices(message.text):
                 found += _notified_reports(notice, runs)
     return found
+
+
+def _notices(text: str) -> list[str]:
+    """A message is one notice. Any more that stand in it by themselves read like notices too."""
+    found = _NOTICE.findall(text)
+    return [text, *found[1:]] if _NOTICE.match(text) else found
 
 
 def _inline_reports(call_id: str, text: str) -> Iterator[Report]:
@@ -127,8 +134,9 @@ def _returned(text: str) -> list[dict[str, Any]]:
 def _notified_reports(notice: str, runs: dict[str, str]) -> Iterator[Report]:
     if step := re.search(r"^Workflow child (\w+): \*\*(\w+)\*\*", notice, re.MULTILINE):
         yield Report(step[2], STATES[step[1]], notice)
-    elif heading := re.search(r"^Background tasks? (\w+)", notice, re.MULTILINE):
+    elif heading := re.search(r"^Background task(s?) (\w+)", notice, re.MULTILINE):
         # Successes that come together share one notice, in which each ends with its folder.
-        for part in re.finditer(rf"(?s).*?async directory: [^\n]*/({_ID})", notice):
+        folder = rf"async directory: [^\n]*/({_ID})"
+        for part in re.finditer(f"(?s).*?{folder}" if heading[1] else f"(?s).*{folder}.*", notice):
             if part[1] in runs:
-                yield Report(runs[part[1]], STATES[heading[1]], part[0])
+                yield Report(runs[part[1]], STATES[heading[2]], part[0])

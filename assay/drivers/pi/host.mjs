@@ -12,7 +12,8 @@ const DOCUMENTED = `createAgentSession AgentSession AgentSessionRuntime SessionM
 const [piFolder, ...additionalExtensionPaths] = process.argv.slice(2);
 const sdk = await import(pathToFileURL(join(piFolder, "dist/index.js")));
 const modelRuntime = await sdk.ModelRuntime.create();
-const sessions = new Map();
+const runtimes = new Map();
+const disposed = new Set();
 
 function send(frame) {
   process.stdout.write(`${JSON.stringify(frame)}\n`);
@@ -21,23 +22,26 @@ function send(frame) {
 const COMMANDS = {
   async open({ session: name, model }) {
     const [provider, id] = model.split(/\/(.*)/);
-    const resourceLoader = new sdk.DefaultResourceLoader({
-      cwd: process.cwd(),
-      agentDir: sdk.getAgentDir(),
-      additionalExtensionPaths,
-    });
-    await resourceLoader.reload();
-    const options = { model: modelRuntime.getModel(provider, id), modelRuntime, resourceLoader };
-    const { session } = await sdk.createAgentSession(options);
-    await session.bindExtensions({});
+    const create = async ({ cwd, sessionManager }) => {
+      const resourceLoaderOptions = { additionalExtensionPaths };
+      const services = await sdk.createAgentSessionServices({ cwd, modelRuntime, resourceLoaderOptions });
+      const options = { services, sessionManager, model: modelRuntime.getModel(provider, id) };
+      return { ...(await sdk.createAgentSessionFromServices(options)), services, diagnostics: [] };
+    };
+    const cwd = process.cwd();
+    const place = { cwd, agentDir: sdk.getAgentDir(), sessionManager: sdk.SessionManager.create(cwd) };
+    const runtime = await sdk.createAgentSessionRuntime(create, place);
+    const { session } = runtime;
+    // With no interface, even a silent one, a turn does not end while a child is in the background.
+    await session.bindExtensions({ uiContext: { ...session.extensionRunner.getUIContext() }, mode: "rpc" });
     session.subscribe(event => send({ ...event, session: name }));
-    sessions.set(name, session);
+    runtimes.set(name, runtime);
   },
   prompt({ session: name, message }) {
     const settled = () => send({ type: "settled", session: name });
-    sessions.get(name).prompt(message, { streamingBehavior: "followUp" }).then(settled, settled);
+    runtimes.get(name).session.prompt(message, { streamingBehavior: "followUp" }).then(settled, settled);
   },
-  dispose: ({ session: name }) => sessions.get(name).dispose(),
+  dispose: ({ session: name }) => disposed.add(name) && runtimes.get(name).dispose(),
   set_key: ({ provider, key }) => modelRuntime.setRuntimeApiKey(provider, key),
   missing_exports: () => DOCUMENTED.filter(name => !(name in sdk)),
 };
@@ -52,6 +56,6 @@ for await (const line of createInterface({ input: process.stdin })) {
     send({ ...head, success: false, error: String(error) });
   }
 }
-for (const session of sessions.values()) session.dispose();
+for (const [name, runtime] of runtimes) if (!disposed.has(name)) await runtime.dispose();
 // The extension's watchers would keep the process alive.
 process.exit(0);

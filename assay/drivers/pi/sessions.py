@@ -79,11 +79,13 @@ class _ChildEvents(rpc.Events):
         for frame in self._frames("extension_ui_request", widgetKey="subagent-async")[-1:]:
             for line in frame.get("widgetLines") or ():
                 for run in json.loads(line.removeprefix(_SNAPSHOT))["runs"]:
-                    yield run["id"], STATES[run["state"]]
+                    for node in (run, *run.get("children", ())):
+                        yield node["id"], STATES[node["state"]]
 
 
 class PrintSession(_ChildEvents, rpc.PrintSession):
-    pass
+    # With no user to wake, the extension keeps `agent_end` back until the background is empty.
+    end_of_answer = "turn_end"
 
 
 class SdkSession(_ChildEvents, rpc.SdkSession):
