@@ -99,12 +99,14 @@ class ScreenSession:
 
     def open_hub(self) -> None:
         self.type(self._look.hub.open_keys)
+        self.process.at_prompt = False
         self._wait_for_text("the Hub", self._look.hub.title)
         self.type(self._look.hub.tree_keys)
 
     def close_hub(self) -> None:
         self.type(ESCAPE)
         self.process.wait_for("the Hub to close", lambda: not self._shows(self._look.hub.title))
+        self.process.at_prompt = True
 
     def open_first_transcript(self) -> None:
         self.type(self._look.hub.transcript_keys)

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import signal
 import subprocess
 import threading
 import time
@@ -202,6 +203,8 @@ class TerminalProcess(Process):
             rows=command.terminal_size[1],
         )
         self.pid = self.terminal.pid
+        #: Off while a view is open in which the keys for exit mean something else.
+        self.at_prompt = True
         self._last_screen: str | None = None
 
     @property
@@ -214,8 +217,11 @@ class TerminalProcess(Process):
 
     def ask_to_exit(self) -> None:
         self._last_screen = self._last_screen or self.terminal.text()
-        # Ctrl+U empties the editor, and Ctrl+D on an empty editor exits.
-        self.terminal.send("\x15\x04")
+        if self.at_prompt:
+            # Ctrl+U empties the editor, and Ctrl+D on an empty editor exits.
+            self.terminal.send("\x15\x04")
+        else:
+            self.terminal.signal(signal.SIGTERM)
 
     def close(self) -> None:
         self._ended_at = self._ended_at or time.monotonic()

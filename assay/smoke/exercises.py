@@ -63,7 +63,8 @@ def _tools(stage: Stage) -> None:
 
 
 def _events(stage: Stage) -> None:
-    session, child = stage.session_as(abilities.EventSession), _child(stage)
+    child = _child(stage)
+    session = stage.session_as(abilities.EventSession)
     stage.delegate([child])
     stage.finish_turn()
     stage.check.equal("the receipt's model", PARENT_MODEL, stage.receipt(child).model)

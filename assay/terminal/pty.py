@@ -106,12 +106,15 @@ class Terminal:
         with self._lock:
             return self._recording.asciicast()
 
+    def signal(self, number: int) -> None:
+        with self._lock:
+            # Reaping happens only under the lock, so the pid cannot have been reused.
+            self._child.kill(number)
+
     def close(self) -> None:
         """Kill the process if it is still running, and stop reading."""
         self._closing.set()
-        with self._lock:
-            # Reaping happens only under the lock, so the pid cannot have been reused.
-            self._child.kill(signal.SIGKILL)
+        self.signal(signal.SIGKILL)
         if threading.current_thread() is not self._reader:
             self._reader.join(_CLOSE_SECONDS)
 

@@ -51,12 +51,12 @@ def shows_own_assignment(stage: Stage, agent: str | None) -> None:
 def user_lists(stage: Stage, agents: list[str]) -> None:
     line = stage.ability(Controlling).control("list")
     # A turn on either side, so that what stands between them is the list's output alone.
-    stage.prompt()
+    before = stage.prompt()
     stage.finish_turn()
     stage.session.prompt(line)
     stage.prompt()
     stage.finish_turn()
-    output = screen(stage).rpartition(line)[2].lower()
+    output = screen(stage).rpartition(before.answer)[2].lower()
     started = (child.assignment.agent for child in stage.delegated)
     stage.check.equal("the children listed", agents, [name for name in started if name in output])
 

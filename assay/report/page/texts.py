@@ -2,6 +2,8 @@
 
 import json
 
+import msgspec
+
 from assay.report.words import visible
 
 
@@ -40,4 +42,4 @@ def as_text(value: object) -> str:
     if isinstance(value, str):
         return value
     line = json.dumps(value, ensure_ascii=False)
-    return line if len(line) <= 100 else json.dumps(value, ensure_ascii=False, indent=2)
+    return line if len(line) <= 100 else msgspec.json.format(line.encode(errors="replace")).decode()
