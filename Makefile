@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+PARITY_RUNS := $(addprefix evidence/parity/,reference omp pi-subagents)
 
-.PHONY: qualify test test-all lint schemas findings
+.PHONY: qualify test test-all lint schemas findings parity bench
 
 qualify: $(READY)
 	$(BIN)/assay run
@@ -25,6 +26,17 @@ schemas: $(READY)
 
 findings: $(READY)
 	$(BIN)/python -m assay.report.findings
+
+# Rows that an earlier `make parity` finished are kept for as long as they are fresh.
+parity: $(READY)
+	for run in $(PARITY_RUNS); do \
+	  $(BIN)/assay run --target $${run##*/} --resume --out $$run --report $$run.html || exit; \
+	done
+	$(BIN)/assay report $(PARITY_RUNS) --out reports/parity.html
+	$(BIN)/assay report $(PARITY_RUNS) --out reports/parity.md
+
+bench: $(READY)
+	$(BIN)/python benchmarks/speed.py $(BENCH)
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -28,6 +28,7 @@ def test_the_reference_passes_every_scenario(tmp_path):
 
 @pytest.mark.real
 def test_every_planted_fault_is_caught(tmp_path):
-    done = assay("selfcheck", cwd=tmp_path)
+    # More than there are cores, since many a fault shows as something that is waited for in vain.
+    done = assay("selfcheck", "-n", "4", cwd=tmp_path)
 
     assert done.returncode == 0, done.stdout + done.stderr

@@ -35,6 +35,8 @@ def bare_path(tmp_path):
         ("--target reference@9.9.9", "unknown version '9.9.9'"),
         ("--target omp@latest", "unknown version 'latest'"),
         ("--target omp", "npm is needed"),
+        ("--target pi-subagents", "needs Node 22.19 or newer, and there is none on PATH"),
+        ("--suite gone", "--suite gone: no such folder"),
         ("--command ./gone", "--command ./gone: no such file"),
         ("--command ../plain.toml", "not executable"),
         ("--extension gone", "--extension gone: no such folder"),
@@ -56,6 +58,16 @@ def test_missing_git(cli):
 
 def test_patience_that_is_no_number(cli):
     assert_refused(cli, cli("run", ASSAY_PATIENCE="soon"), "ASSAY_PATIENCE must be")
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [("echo v22.18.0 /node", "is v22.18.0; put a newer one"), ("exit 1", "does not run")],
+)
+def test_a_node_that_will_not_do(cli, bare_path, write_script, body, cause):
+    write_script("bin/node", body)
+
+    assert_refused(cli, cli("run", "--target", "pi-subagents", PATH=bare_path), cause)
 
 
 def test_a_version_that_npm_does_not_know(cli, bare_path, write_script):

@@ -1,0 +1,165 @@
+"""Measures the ratios of docs/performance.md, each from figures of this one run: `make bench`."""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from assay.contract.driver import TargetRequest
+from assay.evidence import store
+from assay.evidence.model import Record, Status
+from assay.stage import Stage
+from assay.suite import load_suite
+from assay.targets import bench_for, obtain, scratch_folder
+
+SAMPLE_STEP = 7
+LAUNCHES = 7
+COPIES = 10
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    kilobytes: int
+
+
+@dataclass(frozen=True)
+class Ratio:
+    measure: str
+    above: float
+    below: float
+    unit: str
+    at_least: float = 0
+    at_most: float = float("inf")
+
+    def __str__(self) -> str:
+        value = self.above / self.below
+        goal = f"at least {self.at_least:g}" if self.at_least else f"at most {self.at_most:g}"
+        met = "yes" if self.at_least <= value <= self.at_most else "no"
+        figures = f"{self.above:.2f} {self.unit} / {self.below:.2f} {self.unit}"
+        return f"| {self.measure} | {figures} | {value:.2f} | {goal} | {met} |"
+
+
+def assay(*arguments: object) -> Cost:
+    argv = [sys.executable, "-m", "assay", *map(str, arguments)]
+    started = time.monotonic()
+    process = subprocess.Popen(argv, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise SystemExit(f"assay {' '.join(argv[3:])} exited with {process.returncode}")
+    return Cost(time.monotonic() - started, usage.ru_maxrss)
+
+
+def qualify(target: str, rows: list[str], out: Path, workers: int, *more: str) -> float:
+    places = ("--out", out, "--report", out.with_suffix(".html"))
+    selection = ("--target", target, "--rows", ",".join(rows))
+    return assay("run", *selection, "-n", workers, *places, *more).seconds
+
+
+def seconds_by_scenario(folder: Path, field: str) -> dict[str, float]:
+    scenarios = (s for record in store.read_run(folder).records.values() for s in record.scenarios)
+    return {s.name: getattr(s, field) for s in scenarios if s.status in (Status.PASS, Status.FAIL)}
+
+
+def seconds_to_first_request(target: str) -> float:
+    with scratch_folder() as scratch:
+        bench, times = bench_for(obtain(TargetRequest(target), scratch), scratch), []
+        for _ in range(LAUNCHES):
+            with Stage(bench) as stage:
+                stage.driver.install(stage.site)
+                launched = time.time()
+                times.append(stage.prompt().requests[0].received_at - launched)
+    return statistics.median(times)
+
+
+def multiply(source: Path, out: Path) -> None:
+    """Writes a run that holds each selected row of another ten times, under new ids."""
+    run = store.read_run(source)
+    digests = {
+        row: store.write_record(out, record)
+        for row, record in run.records.items()
+        if row not in run.manifest.selection
+    }
+    selection = []
+    for row in run.manifest.selection:
+        for name in (row, *(f"{row}{number}" for number in range(1, COPIES))):
+            if (source / "artifacts" / row).exists():
+                shutil.copytree(source / "artifacts" / row, out / "artifacts" / name)
+            digests[name] = store.write_record(out, _renamed(run.records[row], name))
+            selection.append(name)
+    store.write_manifest(out, replace(run.manifest, selection=tuple(selection), records=digests))
+
+
+def _renamed(record: Record, name: str) -> Record:
+    def moved(path: str | None) -> str:
+        return (path or "").replace(f"artifacts/{record.case}", f"artifacts/{name}")
+
+    return replace(
+        record,
+        case=name,
+        evidence_path=moved(record.evidence_path) or None,
+        artifacts={moved(path): digest for path, digest in record.artifacts.items()},
+        scenarios=tuple(
+            replace(each, evidence_path=moved(each.evidence_path) or None)
+            for each in record.scenarios
+        ),
+    )
+
+
+def ratios(sample: list[str], whole: list[str], folder: Path) -> Iterator[Ratio]:
+    # First, since it also installs OMP and brings its files into memory.
+    launches = map(seconds_to_first_request, ("omp", "reference"))
+    yield Ratio("Launch to first request, OMP / reference", next(launches), next(launches), "s", 5)
+
+    serial = qualify("omp", sample, folder / "omp", 1)
+    lifetimes = sum(seconds_by_scenario(folder / "omp", "target_seconds").values())
+    yield Ratio("Serial run on OMP / lifetimes of its targets", serial, lifetimes, "s", at_most=1.1)
+
+    one = qualify("reference", sample, folder / "one", 1)
+    omp, reference = (seconds_by_scenario(folder / n, "duration_seconds") for n in ("omp", "one"))
+    shared = sum(reference[name] for name in omp)
+    yield Ratio("The scenarios that both run, OMP / reference", sum(omp.values()), shared, "s", 5)
+
+    if whole != sample:
+        one = qualify("reference", whole, folder / "whole", 1)
+    two = qualify("reference", whole, folder / "two", 2)
+    yield Ratio("One worker / two, on the reference", one, two, "s", 1.7)
+
+    resumed = qualify("reference", whole, folder / "two", 2, "--resume")
+    yield Ratio("A run / `--resume` with nothing stale", two, resumed, "s", 20)
+
+    multiply(folder / "two", folder / "ten")
+    for command, *more in (("verify",), ("report", "--out", str(folder / "report.html"))):
+        large, small = (assay(command, folder / name, *more) for name in ("ten", "two"))
+        measure = f"`{command}`, ten times the evidence / once"
+        yield Ratio(f"{measure}: time", large.seconds, small.seconds, "s", at_most=12)
+        megabytes = large.kilobytes / 1024, small.kilobytes / 1024
+        yield Ratio(f"{measure}: memory", *megabytes, "MiB", at_most=12)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--omp-rows", help=f"for OMP; default: every {SAMPLE_STEP}th row")
+    parser.add_argument("--rows", help="for the reference alone; default: every row")
+    arguments, suite = parser.parse_args(), load_suite()
+    sample = [row.id for row in suite.select(arguments.omp_rows)]
+    whole = [row.id for row in suite.select(arguments.rows)]
+    print("| Measure | Figures | Ratio | Goal | Met |\n|---|---|---|---|---|", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        step = 1 if arguments.omp_rows else SAMPLE_STEP
+        for ratio in ratios(sample[::step], whole, Path(folder)):
+            print(ratio, flush=True)
+
+
+if __name__ == "__main__":
+    main()

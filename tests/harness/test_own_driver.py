@@ -1,0 +1,82 @@
+"""Drivers that come through an entry point, and the command that tries them."""
+
+import pytest
+
+from assay.evidence.store import read_run
+
+DRIVERS = """\
+import dataclasses
+from assay.contract.observations import State
+from assay.drivers.reference import ReferenceDriver
+
+class Optimist(ReferenceDriver):
+    def reports(self, request):
+        return [dataclasses.replace(r, state=State.SUCCEEDED) for r in super().reports(request)]
+
+class Mute(ReferenceDriver):
+    def start(self, site):
+        raise KeyError("session")
+
+class Hollow:
+    patience_seconds = 1
+"""
+ENTRY_POINTS = """\
+[assay.drivers]
+Optimist = own_drivers:Optimist
+mute = own_drivers:Mute
+hollow = own_drivers:Hollow
+gone = no_such_module:Driver
+omp = own_drivers:Mute
+"""
+
+
+@pytest.fixture
+def site(cli, tmp_path):
+    folder = tmp_path / "site"
+    (folder / "own-1.dist-info").mkdir(parents=True)
+    (folder / "own-1.dist-info/METADATA").write_text("Name: own\nVersion: 1\n")
+    (folder / "own-1.dist-info/entry_points.txt").write_text(ENTRY_POINTS)
+    (folder / "own_drivers.py").write_text(DRIVERS)
+    cli.env["PYTHONPATH"] = str(folder)
+    return folder
+
+
+def states(done):
+    return {line[11:30].strip(): line[:11].strip() for line in done.stdout.splitlines()[:-2]}
+
+
+def test_the_list_names_what_is_broken_and_keeps_the_built_in_targets(cli, site):
+    listed = dict(line.split(maxsplit=1) for line in cli("targets").stdout.splitlines())
+
+    assert "deputy" in listed["optimist"]
+    assert "lacks describe, obtain" in listed["hollow"]
+    assert "does not load: ModuleNotFoundError" in listed["gone"]
+    assert "@oh-my-pi" in listed["omp"]
+
+
+def test_an_edit_to_the_driver_makes_its_evidence_stale(cli, site):
+    assert cli("run", "--target", "optimist", "--rows", "R07", "--out", "run").returncode == 0
+    assert read_run(cli.folder / "run").manifest.target.name == "optimist"
+
+    (site / "own_drivers.py").write_text(f"{DRIVERS}# An edit.\n")
+    done = cli("gate", "run", "--rows", "R07")
+
+    assert done.returncode == 3
+    assert "stale: the own driver changed" in done.stdout
+
+
+def test_smoke_names_the_one_broken_ability(cli, site):
+    done = cli("smoke", "--target", "optimist")
+
+    assert done.returncode == 1
+    assert done.stdout.endswith("Broken: failure\n")
+    assert "expected 'failed', observed 'succeeded'" in done.stdout
+    assert set(states(done).values()) == {"ok", "present", "BROKEN"}
+
+
+def test_smoke_stops_at_what_all_the_rest_needs(cli, site):
+    done = cli("smoke", "--target", "mute")
+
+    found = states(done)
+    assert (found["obtain"], found["prompt"], found["tools"]) == ("ok", "BROKEN", "not tried")
+    assert "KeyError('session')" in done.stdout

@@ -1,0 +1,52 @@
+"""The real runtimes are decided on each row, and fail only as expected."""
+
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from assay.evidence.model import Status
+from assay.evidence.store import read_run
+from assay.suite import load_suite
+
+pytestmark = pytest.mark.real
+
+# All the extended rows would take CI past half an hour on two cores.
+PROFILE = os.environ.get("REAL_PROFILE", "core")
+# One more than there are cores, since a scenario that fails spends its time waiting.
+WORKERS = str(min(os.cpu_count(), 4) + 1)
+
+
+def qualify(target, tmp_path, *more_rows):
+    rows = {*(row.id for row in load_suite().select(None, PROFILE)), *more_rows}
+    command = [sys.executable, "-m", "assay", "run", "--target", target, "--rows", ",".join(rows)]
+    done = subprocess.run(
+        [*command, "-n", WORKERS, "--out", "run"],
+        cwd=tmp_path,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+
+    assert done.returncode == 0, done.stdout.rpartition("Blocked:")[2] + done.stderr
+    run = read_run(tmp_path / "run")
+    assert {run.records[row].status for row in rows} <= {Status.PASS, Status.FAIL, Status.SKIPPED}
+    return run
+
+
+def test_omp(tmp_path):
+    assert qualify("omp", tmp_path).manifest.target.label == "omp@18.2.3"
+
+
+def test_pi_and_the_end_of_the_runners_that_outlive_it(tmp_path):
+    run = qualify("pi-subagents", tmp_path, "L08")
+
+    assert run.manifest.target.label == "pi-subagents@0.88.1"
+    after_exit = run.records["L08"].scenarios[0]
+    assert any("subagent-runner" in command for command in after_exit.left_running)
+    commands = (each.info["cmdline"] or [] for each in psutil.process_iter(["cmdline"]))
+    assert [
+        words for words in commands if "async-cfg" in str(words) and str(tmp_path) in str(words)
+    ] == []
