@@ -73,8 +73,8 @@ class PiDriver:
         return assignment.agent
 
     def short_limit_seconds(self, world: World) -> int:
-        # A child in the background needs a new Node process.
-        return 15 if world.settings.background else 4
+        # A child in the background needs a new Node process, which has taken 15 s under load.
+        return 30 if world.settings.background else 6
 
     def probe_path(self) -> Path:
         return HERE / "probe"
