@@ -12,7 +12,8 @@ test: $(READY)
 	$(BIN)/pytest -n auto -m "not real"
 
 test-all: test
-	$(BIN)/pytest -m real --durations=8
+	$(BIN)/pytest -m real -n auto --dist loadfile --ignore tests/real/test_targets.py --durations=5
+	$(BIN)/pytest tests/real/test_targets.py --durations=2
 
 lint: $(READY)
 	$(BIN)/ruff check .

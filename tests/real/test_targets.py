@@ -13,14 +13,17 @@ from assay.suite import load_suite
 
 pytestmark = pytest.mark.real
 
-# All the extended rows would take CI past half an hour on two cores.
-PROFILE = os.environ.get("REAL_PROFILE", "core")
+# Every row on both would take CI far past half an hour on two cores.
+EVERY_ROW = os.environ.get("REAL_ROWS") == "all"
+OMP_ROWS = "Q*,R*,E*,S*,G*,P*"
+# Spread over the families, the modes and the ways of starting a child.
+PI_ROWS = "Q04,R03,R04,R21,E02,E05,E09,S04,S05,P03,D04,B01,L03,L08,T01"
 # One more than there are cores, since a scenario that fails spends its time waiting.
 WORKERS = str(min(os.cpu_count(), 4) + 1)
 
 
-def qualify(target, tmp_path, *more_rows):
-    rows = {*(row.id for row in load_suite().select(None, PROFILE)), *more_rows}
+def qualify(target, chosen, tmp_path):
+    rows = [row.id for row in load_suite().select(None if EVERY_ROW else chosen)]
     command = [sys.executable, "-m", "assay", "run", "--target", target, "--rows", ",".join(rows)]
     done = subprocess.run(
         [*command, "-n", WORKERS, "--out", "run"],
@@ -37,11 +40,11 @@ def qualify(target, tmp_path, *more_rows):
 
 
 def test_omp(tmp_path):
-    assert qualify("omp", tmp_path).manifest.target.label == "omp@18.2.3"
+    assert qualify("omp", OMP_ROWS, tmp_path).manifest.target.label == "omp@18.2.3"
 
 
 def test_pi_and_the_end_of_the_runners_that_outlive_it(tmp_path):
-    run = qualify("pi-subagents", tmp_path, "L08")
+    run = qualify("pi-subagents", PI_ROWS, tmp_path)
 
     assert run.manifest.target.label == "pi-subagents@0.88.1"
     after_exit = run.records["L08"].scenarios[0]
