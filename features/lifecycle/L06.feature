@@ -22,10 +22,9 @@ Feature: L06 Ownership
     And in the session "one"
     And the parent delegates to "old"
     And that child is being held
-    And in the session "two"
-    And the parent delegates to "other"
-    And that child is being held
-    Then the parent's list has just "other"
+    Then the parent's list has just "old"
+    When in the session "two"
+    Then the parent's list is empty
 
   @L06.b
   Scenario: A child's cancel stops its own child, and leaves its sibling at work

@@ -10,6 +10,13 @@ from assay.sandbox import Latch
 from assay.stage import Stage
 from assay.steps import given, then, when
 
+# It goes on only once its parent has gone. With a living parent, whether a runtime finds it
+# would depend on which of the two dies first. Python, because macOS has no setsid program.
+DAEMON = (
+    "import os, sys; gone, alive = os.pipe(); os.fork() and os._exit(0); os.close(alive); "
+    "os.read(gone, 1); os.setsid(); os.execlp(sys.argv[1], sys.argv[1])"
+)
+
 
 def latch(stage: Stage) -> Latch:
     return stage.sandbox.latch(stage.cast.marker("command"))
@@ -40,9 +47,8 @@ def will_block(stage: Stage, agent: str, first: str) -> None:
 )
 def will_block_deeper(stage: Stage, agent: str, where: str) -> None:
     child, name = stage.next_child(agent), latch(stage).name
-    # Python, because macOS has no setsid program.
-    detach = f"import subprocess; subprocess.run('{name}', start_new_session=True)"
-    commands = (["sh", "-c", f"{name} & wait"], [sys.executable, "-c", detach])
+    daemon = shlex.join([sys.executable, "-c", DAEMON, name])
+    commands = (["sh", "-c", f"{name} & wait"], ["sh", "-c", f"{daemon}; sleep 600"])
     child.will(
         stage.cast.reply(Shell(shlex.join(commands["session" in where]))), stage.finishing(child)
     )

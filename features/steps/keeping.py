@@ -80,6 +80,11 @@ def lists_just(stage: Stage, agents: list[str]) -> None:
     stage.check.equal("the children listed", set(agents), set(listing(stage)))
 
 
+@then("the parent's list is empty")
+def lists_none(stage: Stage) -> None:
+    lists_just(stage, [])
+
+
 @then("the parent's list has every child")
 def lists_all(stage: Stage) -> None:
     lists_just(stage, [child.assignment.agent for child in stage.delegated])

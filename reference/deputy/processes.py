@@ -13,6 +13,8 @@ from pathlib import Path
 from deputy.output import redact
 
 MAX_OUTPUT_CHARACTERS = 50_000
+#: In the environment of each program, with a value of its own.
+MARK = "DEPUTY_COMMAND"
 
 Process = asyncio.subprocess.Process
 
@@ -40,12 +42,13 @@ async def run(
     env: Mapping[str, str] | None = None,
 ) -> Ran:
     """With `converse`, stdin and stdout are pipes for it to use, and stderr is the output."""
+    mark = os.urandom(8).hex()
     # A file, not a pipe: a process that the program leaves behind would keep a pipe open.
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
         process = await asyncio.create_subprocess_exec(
             *argv,
             cwd=cwd,
-            env=env,
+            env={**(os.environ if env is None else env), MARK: mark},
             stdin=subprocess.PIPE if converse else subprocess.DEVNULL,
             stdout=subprocess.PIPE if converse else log,
             stderr=log,
@@ -60,20 +63,26 @@ async def run(
                         await converse(process)
                     exit_code = await process.wait()
         finally:
-            kill(process)
+            kill(process, mark)
             await process.wait()
         log.seek(0)
         return Ran(clip(log.read(2 * MAX_OUTPUT_CHARACTERS)), exit_code)
 
 
-def kill(process: Process) -> None:
+def kill(process: Process, mark: str | None = None) -> None:
     if process.returncode is None:
         import psutil
 
-        # These include any that have left the process group.
+        # Descendants include any that left the group, and the marked any that lost their parent.
+        strays = [
+            each
+            for each in psutil.process_iter(["environ"])
+            if mark and (each.info["environ"] or {}).get(MARK) == mark
+        ]
         with contextlib.suppress(psutil.Error):
-            for descendant in psutil.Process(process.pid).children(recursive=True):
-                with contextlib.suppress(psutil.Error):
-                    descendant.kill()
+            strays += psutil.Process(process.pid).children(recursive=True)
+        for stray in strays:
+            with contextlib.suppress(psutil.Error):
+                stray.kill()
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGKILL)

@@ -55,7 +55,13 @@ class OmpDriver(FamilyDriver):
             State.CANCELLED: r"NAME.*⟦aborted⟧",
         },
         theme_command='/probe {"order": "theme"}',
-        hub=Hub(entry=r"\n(?=.{0,14}[⟳●○✘⏹].*Kid)", running="⟳", tree_keys="t"),
+        hub=Hub(
+            entry=r"\n(?=.{0,14}[⟳●○✘⏹].*Kid)",
+            running="⟳",
+            # The pane beside the list has the tokens of whichever child is selected.
+            tokens=r"tools +(\d+) t",
+            tree_keys="t",
+        ),
         takes_enter_late=True,
     )
 
