@@ -28,7 +28,6 @@ def qualify(target, chosen, tmp_path):
     done = subprocess.run(
         [*command, "-n", WORKERS, "--out", "run"],
         cwd=tmp_path,
-        env=os.environ | {"TMPDIR": str(tmp_path)},
         capture_output=True,
         text=True,
     )
@@ -43,7 +42,9 @@ def test_omp(tmp_path):
     assert qualify("omp", OMP_ROWS, tmp_path).manifest.target.label == "omp@18.2.3"
 
 
-def test_pi_and_the_end_of_the_runners_that_outlive_it(tmp_path):
+def test_pi_and_the_end_of_the_runners_that_outlive_it(tmp_path, monkeypatch):
+    # Its runners name a file in there, which tells them from anybody else's.
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     run = qualify("pi-subagents", PI_ROWS, tmp_path)
 
     assert run.manifest.target.label == "pi-subagents@0.88.1"
