@@ -8,7 +8,7 @@ from assay.contract import actions
 from assay.contract.driver import Build, Session, Site, TargetRequest
 from assay.contract.observations import Refusal, Report, Speaker, State
 from assay.contract.world import Agent, World
-from assay.drivers import npm, rpc
+from assay.drivers import common, npm, rpc
 from assay.errors import CannotDrive, InputError
 from assay.evidence.model import Launch
 from assay.provider import Answer, Exchange, ToolCall
@@ -81,12 +81,8 @@ class PiExampleDriver:
                 return ToolCall("subagent", {"agent": item.agent, "task": item.text}, item.name)
             case actions.Finish(data):
                 return ToolCall("finish", {"data": data})
-            case actions.Read(path):
-                return ToolCall("read", {"path": path})
-            case actions.Write(path, content):
-                return ToolCall("write", {"path": path, "content": content})
-            case actions.Shell(command):
-                return ToolCall("bash", {"command": command})
+            case actions.Read() | actions.Write() | actions.Shell():
+                return common.plain_call(action)
         raise CannotDrive(f"this driver cannot say {type(action).__name__}")
 
     def fit(self, answer: Answer, request: Exchange, site: Site) -> Answer:

@@ -1,6 +1,5 @@
 """What OMP and the reference have in common: tool names, setting names and RPC frames."""
 
-import dataclasses
 import json
 import re
 import shutil
@@ -12,7 +11,7 @@ from assay.contract.actions import Action, OwnAction
 from assay.contract.driver import Build, Session, Site
 from assay.contract.observations import Transcript
 from assay.contract.world import LAYERS, Settings
-from assay.drivers import texts, transcripts
+from assay.drivers import common, texts, transcripts
 from assay.drivers.family import configuration, wire
 from assay.drivers.family.sessions import PrintSession, RpcSession, SdkSession
 from assay.drivers.screen import Look, ScreenSession
@@ -220,17 +219,12 @@ class FamilyDriver(ABC):
         return [*arguments, "-c"] if world.resume else arguments
 
     def _extensions(self, site: Site) -> list[str]:
-        package, probe = self.package_folder(site), site.world.probe
-        own = package if package.exists() else self.probe_path()
-        return [*site.build.extensions, *([str(own)] if probe and probe.by_flag else [])]
+        return common.extensions(site, self.probe_path(), self.package_folder(site))
 
     def _command(
         self, site: Site, mode: str, *arguments: str
     ) -> tuple[list[str], dict[str, str], Launch]:
-        world, env = site.world, dict(site.build.env)
-        if world.probe:
-            orders = dataclasses.asdict(world.probe) | {"log": str(site.sandbox.log.path)}
-            env["ASSAY_PROBE"] = json.dumps(orders)
+        world, env = site.world, site.build.env | common.probe_variables(site)
         if world.root == "relocated":
             env[self.relocating_variable] = str(self.folder(site, "user"))
         profile = PROFILE if world.root == "profile" else None

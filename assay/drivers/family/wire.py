@@ -6,6 +6,7 @@ from typing import Any, assert_never
 
 from assay.contract import actions
 from assay.contract.observations import DelegationForm, Refusal, Report, Speaker, State
+from assay.drivers import common
 from assay.drivers.family.configuration import TOOL_NAMES
 from assay.drivers.texts import without_none
 from assay.provider import Exchange, ToolCall
@@ -59,12 +60,8 @@ def tool_call(action: actions.PlainAction) -> ToolCall:
             )
         case actions.GiveUp(reason):
             return ToolCall("yield", {"error": reason})
-        case actions.Read(path):
-            return ToolCall("read", {"path": path})
-        case actions.Write(path, content):
-            return ToolCall("write", {"path": path, "content": content})
-        case actions.Shell(command):
-            return ToolCall("bash", {"command": command})
+        case actions.Read() | actions.Write() | actions.Shell():
+            return common.plain_call(action)
         case actions.Cancel(children):
             return ToolCall("hub", {"op": "cancel", "ids": list(children)})
         case actions.StartProcess(argv):

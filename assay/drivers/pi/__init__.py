@@ -1,6 +1,5 @@
 """The driver for the pi-subagents extension, in Pi."""
 
-import dataclasses
 import json
 import os
 import shutil
@@ -12,7 +11,7 @@ from assay.contract.actions import Assignment
 from assay.contract.driver import Session, Site
 from assay.contract.observations import State, Transcript
 from assay.contract.world import Settings, World
-from assay.drivers import npm, texts, transcripts
+from assay.drivers import common, npm, texts, transcripts
 from assay.drivers.pi import builds, calls, configuration, conversation
 from assay.drivers.pi.sessions import PrintSession, RpcSession, SdkSession
 from assay.drivers.screen import EMPTY_EDITOR, Hub, Look, ScreenSession
@@ -187,9 +186,7 @@ class PiDriver:
         return [*arguments, "-c"] if world.resume else arguments
 
     def _extensions(self, site: Site) -> list[str]:
-        package, probe = self.package_folder(site), site.world.probe
-        own = package if package.exists() else self.probe_path()
-        return [*site.build.extensions, *([str(own)] if probe and probe.by_flag else [])]
+        return common.extensions(site, self.probe_path(), self.package_folder(site))
 
 
 def _folder(site: Site, source: str) -> Path:
@@ -223,9 +220,7 @@ def _command(site: Site, mode: str, *arguments: str) -> tuple[list[str], dict[st
         env["PATH"] = os.pathsep.join(
             [str(Path(site.build.argv[0]).parent), site.sandbox.env["PATH"]]
         )
-    if world.probe:
-        orders = dataclasses.asdict(world.probe) | {"log": str(site.sandbox.log.path)}
-        env["ASSAY_PROBE"] = json.dumps(orders)
+    env |= common.probe_variables(site)
     if world.root == "relocated":
         env["PI_CODING_AGENT_DIR"] = str(_folder(site, "user"))
     how = Launch(mode, None, str(site.sandbox.repo / world.folder))

@@ -10,6 +10,7 @@ from typing import Any
 
 from assay.contract import actions
 from assay.contract.driver import Site
+from assay.drivers import common
 from assay.drivers.pi import conversation
 from assay.drivers.texts import without_none
 from assay.errors import CannotDrive
@@ -21,17 +22,13 @@ Pending = actions.Delegate | actions.EvalAgent | actions.Finish | actions.Cancel
 
 @dataclass(frozen=True, kw_only=True)
 class Intent(ToolCall):
-    action: Pending | actions.ReadResult
+    action: Pending
 
 
 def tool_call(action: actions.Action) -> ToolCall:
     match action:
-        case actions.Read(path):
-            return ToolCall("read", {"path": path})
-        case actions.Write(path, content):
-            return ToolCall("write", {"path": path, "content": content})
-        case actions.Shell(command):
-            return ToolCall("bash", {"command": command})
+        case actions.Read() | actions.Write() | actions.Shell():
+            return common.plain_call(action)
         case actions.EvalWrite(path):
             call = json.dumps({"path": path, "content": "written"})
             return ToolCall("codemode", {"code": f"await tools.write({call});"})
@@ -51,7 +48,7 @@ def tool_call(action: actions.Action) -> ToolCall:
             if any(each.effort or each.file or each.interactive or each.model for each in items):
                 raise CannotDrive("an assignment for Pi has no effort, file, model or interaction")
             return Intent("subagent", {}, action=action)
-        case actions.Finish() | actions.Cancel() | actions.Send() | actions.ReadResult():
+        case actions.Finish() | actions.Cancel() | actions.Send():
             return Intent("subagent", {}, action=action)
     raise CannotDrive(f"Pi has nothing like {type(action).__name__}")
 
@@ -77,9 +74,6 @@ def _fit(intent: Intent, request: Exchange, site: Site) -> Answer:
         case actions.Cancel(children):
             stops = ({"action": "stop", **_address(each, request, site)} for each in children)
             return _calls(intent, "subagent", *stops)
-        case actions.ReadResult(child):
-            view = {"action": "status", "view": "transcript"}
-            return _calls(intent, "subagent", view | _address(child, request, site))
         case actions.Send(child, message):
             return _send(intent, child or "", message, request, site)
         case actions.EvalAgent(items):

@@ -1,0 +1,32 @@
+"""What Pi, OMP and the reference are given alike: the probe, extensions and the plain tools."""
+
+import dataclasses
+import json
+from pathlib import Path
+
+from assay.contract.actions import Read, Shell, Write
+from assay.contract.driver import Site
+from assay.provider import ToolCall
+
+
+def probe_variables(site: Site) -> dict[str, str]:
+    if not site.world.probe:
+        return {}
+    orders = dataclasses.asdict(site.world.probe) | {"log": str(site.sandbox.log.path)}
+    return {"ASSAY_PROBE": json.dumps(orders)}
+
+
+def extensions(site: Site, probe_path: Path, package: Path) -> list[str]:
+    """Those for the command line. Once the probe is in a package, that copy is the one."""
+    probe, own = site.world.probe, package if package.exists() else probe_path
+    return [*site.build.extensions, *([str(own)] if probe and probe.by_flag else [])]
+
+
+def plain_call(action: Read | Write | Shell) -> ToolCall:
+    match action:
+        case Read(path):
+            return ToolCall("read", {"path": path})
+        case Write(path, content):
+            return ToolCall("write", {"path": path, "content": content})
+        case Shell(command):
+            return ToolCall("bash", {"command": command})
