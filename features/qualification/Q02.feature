@@ -30,4 +30,5 @@ Feature: Q02 Install and discovery
     Examples:
       | how                                     |
       | installed                               |
+      | installed twice                         |
       | installed and named on the command line |

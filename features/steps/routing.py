@@ -52,6 +52,8 @@ def only_efforts(stage: Stage, efforts: list[str]) -> None:
     others = {}
     for child in stage.delegated:
         stage.report(child)
+        if not child.requests:
+            fails_for(stage, child.assignment.agent, Refusal.EFFORT_CAP)
         if sent := {str(request.effort) for request in child.requests} - set(efforts):
             others[child.assignment.agent] = sent
     stage.check.equal("the other efforts on the wire", {}, others)
