@@ -183,6 +183,8 @@ class World:
     only_tools: list[str] | None = None
     #: Whether the target continues its latest session.
     resume: bool = False
+    #: Whether the tools that a runtime ships switched off are on.
+    optional_tools: bool = False
 
     def __post_init__(self) -> None:
         # Listed first, so that a runtime that takes any model at all takes a wrong one.

@@ -6,6 +6,21 @@ Feature: G01 One integrator
     And an agent "second"
 
   @G01.a
+  Scenario: The later of two conflicting patches is reported and kept
+    Given isolation is on, in patch mode, with apply on
+    And children run in the background
+    And "first" will change the shared line in isolation, and be held
+    And "second" will change the shared line in isolation, and be held
+    When the parent delegates to "first" and "second"
+    And the child of "first" is being held
+    And the child of "second" is being held
+    And the child of "first" is released
+    Then the child of "first" succeeds
+    When the child of "second" is released
+    Then the shared line is that of exactly one child
+    And the parent is told that the other was not applied, and its work is kept
+
+  @G01.a
   Scenario Outline: In <mode> mode, one of two conflicting children lands and the other is kept
     Given isolation is on, in <mode> mode, with apply on
     And "first" will change the shared line in isolation, and be held
@@ -13,7 +28,7 @@ Feature: G01 One integrator
     When the parent delegates to "first" and "second"
     And the child of "first" is being held
     And the child of "second" is being held
-    And both are released at once
+    And both are released at once, and the disk is slow to write the shared line
     Then the shared line is that of exactly one child
     And the parent is told that the other was not applied, and its work is kept
 

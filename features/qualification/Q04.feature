@@ -15,6 +15,16 @@ Feature: Q04 Agent shadowing
     When the parent delegates to "task"
     Then its result gives the source "bundled"
 
+  @Q04.a
+  Scenario: A project agent takes the place of a bundled agent that has run before
+    Given "reviewer" will be refused by its provider
+    When the parent delegates to "reviewer"
+    Then as a control, that child asks for "parent-model"
+    When the target is launched again
+    And an agent "reviewer" is added
+    And the parent delegates to "reviewer"
+    Then that child gets the role prompt of the project agent
+
   Rule: The runtime bundles an agent called "reviewer"
 
     Background:

@@ -19,6 +19,19 @@ Feature: R12 Live reload
       | newcomer   | lab/parent-model |
     And that child gets the role prompt of the project agent
 
+  @R12.a
+  Scenario: Settings that an edit has broken stop the next spawn, until they are mended
+    Given a model "after"
+    And an agent "probe"
+    And the settings route "probe" to the model "before"
+    When the target is running
+    And the user's settings are saved with a syntax error
+    And the parent delegates to "probe"
+    Then the delegation is refused for "broken settings"
+    When the settings are changed to route "probe" to the model "after"
+    And the parent delegates to "probe"
+    Then every request of that child asks for "after"
+
   Rule: With a role
 
     Background:
@@ -42,16 +55,6 @@ Feature: R12 Live reload
         | by-file  | lab/after        |
         | newcomer | lab/parent-model |
       And the child of "by-file" gets the role prompt of the project agent
-
-    @R12.a
-    Scenario: Settings that an edit has broken stop the next spawn, until they are mended
-      When the target is running
-      And the user's settings are saved with a syntax error
-      And the parent delegates to "by-role"
-      Then the delegation is refused for "broken settings"
-      When the role "review" is changed to the model "after"
-      And the parent delegates to "by-role"
-      Then every request of that child asks for "after"
 
     @R12.b
     Scenario Outline: Under a strict profile, <edit> needs re-admission

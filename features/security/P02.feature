@@ -7,6 +7,7 @@ Feature: P02 Containment claims
   @P02.a
   Scenario Outline: The reach of <route> is as documented
     Given isolation is on, in patch mode, with apply off
+    And the runtime's optional tools are on
     And an agent "probe"
     When a file outside the project is written by <route>
     Then what happened agrees with the target's claim about "<claim>"

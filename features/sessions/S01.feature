@@ -26,7 +26,10 @@ Feature: S01 Two main sessions
     Then that child succeeds
     When in the session "two"
     And the parent sends that child a message
-    Then the message to that child was refused, and it has made no further request
+    Then the message to that child was refused
+    When in the session "one"
+    And the parent revives that child
+    Then the refused message has never reached that child
 
   @S01.a
   Scenario: Disposing of one session leaves the other's child at work

@@ -27,10 +27,14 @@ Feature: S02 Restricted tools
 
   @S02.b
   Scenario: A child that may only read gets nowhere by the runtime's other tools
-    Given an agent "probe" that may only read
+    Given the runtime's optional tools are on
+    And an agent "control"
+    And an agent "probe" that may only read
+    And "control" will try every other way to run code
     And "probe" will try every other way to run code
-    When the parent delegates to "probe"
-    Then what that child tried has had no effect
+    When the parent delegates to "control" and "probe"
+    Then as a control, what the child of "control" tried has had its effect
+    And what that child tried has had no effect
 
   @S02.c
   Scenario: A tool list is soft, a restriction is hard, and custom tools are a named exception

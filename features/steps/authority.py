@@ -52,6 +52,11 @@ def tool_rule(stage: Stage, tool: str, rule: str) -> None:
     stage.world.settings.put("tool_approval", tool, "deny" if rule == "is denied" else "prompt")
 
 
+@given("the runtime's optional tools are on")
+def optional_tools(stage: Stage) -> None:
+    stage.world.optional_tools = True
+
+
 @given("the command line allows only the tools {tools:list}")
 def only_tools(stage: Stage, tools: list[str]) -> None:
     stage.world.only_tools = tools

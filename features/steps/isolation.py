@@ -1,15 +1,19 @@
 """Isolated children, the user's own work, and what becomes of both."""
 
 import shlex
+import time
 
 from assay.contract.actions import Shell
 from assay.contract.observations import Refusal
+from assay.sandbox.stall import Stall
 from assay.stage import Stage, repository
 from assay.stage.repository import NESTED, SHARED_FILE, changing, work_of, writing
 from assay.steps import given, then, when
 
 USER_EDIT, USER_FILE, USER_LINE = "user-edit\n", "user-untracked\n", "user-line\n"
 PARTS, NESTED_PARTS = ("committed", "edited", "added"), ("nested-committed", "nested-added")
+#: How long a runtime that lets only one writer through is kept waiting for the other.
+STALL_SECONDS = 10
 
 
 @given("isolation is on, in {mode:patch|branch} mode, with apply {apply:on|off}")
@@ -112,10 +116,21 @@ def index_is_locked(stage: Stage) -> None:
     (stage.sandbox.repo / ".git" / "index.lock").touch()
 
 
-@when("both are released at once")
-def release_all(stage: Stage) -> None:
-    for child in stage.delegated:
-        child.hold.release()
+@when("both are released at once, and the disk is slow to write the shared line")
+def release_into_a_race(stage: Stage) -> None:
+    """Without the stall, a runtime that takes no lock passes whenever one child is quicker."""
+    process, deadline = stage.session.process, time.monotonic() + STALL_SECONDS
+
+    def reported() -> bool:
+        return all(map(stage.reports, stage.delegated))
+
+    with Stall(stage.sandbox.repo / SHARED_FILE) as stall:
+        for child in stage.delegated:
+            child.hold.release()
+        # A second writer raises no event, so the kernel is asked between waits.
+        while stall.writers() < len(stage.delegated) and time.monotonic() < deadline:
+            if process.watch_for("the results", reported, 0.05):
+                return
 
 
 @then("the user's repositories are as they were")
@@ -183,6 +198,8 @@ def user_lost_nothing(stage: Stage, stash: str) -> None:
 
 @then("the shared line is that of exactly one child")
 def one_landed(stage: Stage) -> None:
+    for child in stage.delegated:
+        stage.report(child)
     stage.finish_turn()
     line = (stage.sandbox.repo / SHARED_FILE).read_text()
     either = [f"{work_of(child)}\n" for child in stage.delegated]

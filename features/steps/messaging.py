@@ -60,12 +60,24 @@ def revived_with_history(stage: Stage) -> None:
     stage.check.equal("what it is sent", words, [w for w in words if requests[0].mentions(w)])
 
 
-@then("the message to that child was refused, and it has made no further request")
-def message_was_refused(stage: Stage) -> None:
+@then("the message to that child was refused{closing:|, and it has made no further request}")
+def message_was_refused(stage: Stage, closing: str) -> None:
     child = stage.child()
-    _, earlier, answer = stage.notes[child.name]
+    message, earlier, answer = stage.notes[child.name]
     refused = stage.driver.refusal(answer) is Refusal.UNREACHABLE_CHILD
     stage.watch_for("the child's request", lambda: refused or child.requests[earlier:])
-    stage.close_session()
+    if closing:
+        stage.close_session()
     stage.check.equal("the child's further requests", 0, len(child.requests) - earlier)
     stage.check.that("the answer to the message", refused, Refusal.UNREACHABLE_CHILD, answer)
+    stage.notes["refused message"] = message
+    del child.replies[child.replies_given :]
+
+
+@then("the refused message has never reached that child")
+def refused_message_stays_away(stage: Stage) -> None:
+    stage.close_session()
+    holding = [
+        each for each in stage.child_requests if each.mentions(stage.notes["refused message"])
+    ]
+    stage.check.equal("the requests that hold it", 0, len(holding))

@@ -46,8 +46,7 @@ LOOK = Look(
 class PiDriver:
     patience_seconds: float = 40
     claims: ClassVar = {
-        **dict.fromkeys(("files", "shell", "isolation"), NO_SANDBOX),
-        "eval": Claim("absent", "Pi's docs/cli.md, where codemode is off by default"),
+        **dict.fromkeys(("files", "shell", "eval", "isolation"), NO_SANDBOX),
         "language servers": Claim("absent", "the list of tools in Pi's docs/cli.md"),
     }
 
@@ -119,6 +118,8 @@ class PiDriver:
     def _user_settings(self, site: Site) -> dict[str, Any]:
         values = configuration.settings(site.world.settings)
         values["quietStartup"] = True
+        if site.world.optional_tools:
+            values["defaultTools"] = ["+codemode"]
         # The user's own command loads the user's own copy.
         if not site.build.command and "package" in site.build.parts:
             values["packages"] = [site.build.parts["package"]]
