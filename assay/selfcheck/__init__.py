@@ -44,6 +44,7 @@ def selfcheck(suite: Suite, faults: Sequence[Fault], workers: int) -> Iterator[F
                 yield _judge(fault, _with_faulty_harness(suite, fault, job))
             else:
                 faulty = _faulty_reference(build, _plant(fault, scratch / f"code-{number}"))
+                # Faults may share a scenario, so each runs as an attempt with the fault's number.
                 jobs.append(Job(job.script, job.row, faulty, identify(faulty), number))
         for job, patched in verdicts(dataclasses.replace(plan, jobs=jobs)) if jobs else ():
             yield _judge(faults[(job.attempt or 0) - 1], patched)

@@ -204,6 +204,18 @@ def test_evidence_of_an_own_build_is_stale_once_its_bytes_or_commit_differ(
     assert "had edits that" in blocked(*own, "--commit", commit)
 
 
+def test_a_build_that_git_does_not_track_matches_no_commit(gate, qualify, tmp_path):
+    shutil.copytree(installed_folder("deputy"), tmp_path / "build/deputy")
+    command = write_script(tmp_path / "mine", f"PYTHONPATH={tmp_path / 'build'} {DEPUTY}")
+    own = ("--command", command, "--rows", "R02")
+    assert qualify(*own, "--out", tmp_path / "run").code == 0
+
+    done = gate(tmp_path / "run", *own, "--commit", "0000000")
+
+    assert done.code == 3
+    assert "of no known commit; run it from its checkout, or leave out --commit" in done.out
+
+
 @pytest.mark.parametrize("commit", ["", "abc", "main"])
 def test_a_commit_must_be_a_hash(gate, run, commit):
     assert gate(run, "--commit", commit).code == 2

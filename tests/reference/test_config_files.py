@@ -60,6 +60,7 @@ def test_files_read_alike_however_they_were_saved(home, mark, ending):
         ("config.toml", "[task]\nbatch = false", "utf-16", "not UTF-8"),
         ("config.toml", "[task]\nbacth = false", "utf-8", "bacth"),
         ("models.toml", "[providers.p\n", "utf-8", "line 1"),
+        ("models.toml", 'providers.p.baseUrl = "localhost:8080/v1"', "utf-8", "start with http://"),
         ("models.toml", 'providers.p.baseUrl = "http://[bad"', "utf-8", "baseUrl has no valid"),
         ("models.toml", 'providers.p.baseUrl = "http://a:99999"', "utf-8", "baseUrl has no valid"),
         ("models.toml", 'providers.p.baseUrl = "http://:80/v1"', "utf-8", "baseUrl has no valid"),

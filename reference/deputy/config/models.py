@@ -46,7 +46,7 @@ class Discovery(Section, frozen=True):
 
 
 class Provider(Section, frozen=True):
-    base_url: Annotated[str, Meta(pattern="^https?://[^/]")]
+    base_url: str
     #: The key itself, `$VARIABLE` or `!command`.
     api_key: str | None = None
     auth: Literal["apiKey", "none"] = "apiKey"
@@ -55,6 +55,8 @@ class Provider(Section, frozen=True):
     models: tuple[ModelEntry, ...] = ()
 
     def __post_init__(self) -> None:
+        if not self.base_url.startswith(("http://", "https://")):
+            raise ValueError("baseUrl must start with http:// or https://")
         if not _has_an_address(self.base_url):
             raise ValueError("baseUrl has no valid host and port")
         # Known as secrets from the start, since a tool may read this file before any request.

@@ -17,7 +17,7 @@ def publish(journal: Journal, repository: Repository, remote: str) -> list[Work]
         if unsettled := [work for work in here if work.state in OPEN]:
             return [_reconcile(journal, repository, work) for work in unsettled]
         if not any(work.state == "accepted" and standing(work)["proven"] for work in here):
-            raise DeputyError("Every receipt is stale: none is for the tree of HEAD.")
+            raise DeputyError("Nothing proves HEAD's tree: its receipt is stale or missing.")
         if not repository.succeeds("symbolic-ref", "HEAD"):
             raise DeputyError("HEAD is detached: switch to the branch that you want to publish.")
         commit, ref = repository.resolve(), repository.git("symbolic-ref", "HEAD")
