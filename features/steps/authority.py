@@ -90,7 +90,8 @@ def asked_or_refused(stage: Stage, agent: str | None) -> None:
 def will_try(stage: Stage, agent: str, way: str) -> None:
     child = stage.next_child(agent)
     tries = attempts(way, effect_of(stage, child.name))
-    child.will(*map(stage.cast.reply, tries), stage.finishing(child))
+    # The end of a process that it started may wake it again.
+    child.will(*map(stage.cast.reply, tries), stage.finishing(child), repeating=True)
 
 
 @when("the parent tries " + A_WAY)

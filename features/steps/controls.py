@@ -1,6 +1,9 @@
 """Handling children from the keyboard."""
 
+import re
+
 from assay.contract.abilities import Controlling
+from assay.provider import Answer
 from assay.stage import Stage
 from assay.stage.terminal import screen, terminal
 from assay.steps import then, when
@@ -54,9 +57,12 @@ def user_lists(stage: Stage, agents: list[str]) -> None:
     before = stage.prompt()
     stage.finish_turn()
     stage.session.prompt(line)
-    stage.prompt()
-    stage.finish_turn()
-    output = screen(stage).rpartition(before.answer)[2].lower()
+    # A line that is still streaming may be drawn ahead of the rest, but not two at once.
+    after, end = stage.cast.add_turn(), stage.cast.marker("end")
+    after.will(Answer(f"{end}\n\n{after.answer}"), repeating=True)
+    stage.session.prompt(after.marker)
+    between = rf"(?s){before.answer}(.*){end}.*{after.answer}"
+    output = stage.wait_for("both answers", lambda: re.search(between, screen(stage)))[1].lower()
     started = (child.assignment.agent for child in stage.delegated)
     stage.check.equal("the children listed", agents, [name for name in started if name in output])
 
