@@ -1,6 +1,7 @@
 """Loading a suite, and the lint that ties its parts together."""
 
 import codecs
+import re
 from collections import Counter
 
 import pytest
@@ -206,3 +207,15 @@ def test_rows_are_selected_by_pattern_once_each_in_the_order_of_the_matrix():
 
 def test_the_findings_page_lists_the_expected_failures_as_they_are():
     assert findings.PAGE.read_text(encoding="utf-8") == findings.page(), "run `make findings`"
+
+
+def test_the_readme_has_the_figures_of_the_parity_report():
+    root = findings.PAGE.parents[1]
+    report = (root / "reports/parity.md").read_text(encoding="utf-8")
+    readme = (root / "README.md").read_text(encoding="utf-8")
+
+    reported = re.findall(r"^Rows: (\d+) PASS(?:, (\d+) FAIL)?(?:, (\d+) SKIPPED)?\.", report, re.M)
+    headline = re.findall(r"^\|[^|]+\| (\d+) \| \[?(\d+)[^|]*\| (\d+) \|$", readme, re.M)
+
+    assert len(headline) == 3
+    assert headline == [tuple(count or "0" for count in counts) for counts in reported]
