@@ -13,17 +13,16 @@ from assay.suite import load_suite
 
 pytestmark = pytest.mark.real
 
-# Every row on both would take CI far past half an hour on two cores.
-EVERY_ROW = os.environ.get("REAL_ROWS") == "all"
-OMP_ROWS = "Q*,R*,E*,S*,G*,P*"
-# Spread over the families, the modes and the ways of starting a child.
-PI_ROWS = "Q04,R03,R04,R21,E02,E05,E09,S04,S05,P03,D04,B01,L03,L08,T01"
+# Every row on OMP as well as on Pi would take CI past half an hour on two cores. These are spread
+# over the families, the modes and the ways of starting a child.
+OMP_SAMPLE = "Q01,Q05,R03,R04,R19,R20,E01,E02,E03,S01,S04,G01,P03,D06,B02,L02,T01"
+OMP_ROWS = None if os.environ.get("REAL_ROWS") == "all" else OMP_SAMPLE
 # One more than there are cores, since a scenario that fails spends its time waiting.
 WORKERS = str(min(os.cpu_count(), 4) + 1)
 
 
 def qualify(target, chosen, tmp_path):
-    rows = [row.id for row in load_suite().select(None if EVERY_ROW else chosen)]
+    rows = [row.id for row in load_suite().select(chosen)]
     command = [sys.executable, "-m", "assay", "run", "--target", target, "--rows", ",".join(rows)]
     done = subprocess.run(
         [*command, "-n", WORKERS, "--out", "run"],
@@ -45,7 +44,7 @@ def test_omp(tmp_path):
 def test_pi_and_the_end_of_the_runners_that_outlive_it(tmp_path, monkeypatch):
     # Its runners name a file in there, which tells them from anybody else's.
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-    run = qualify("pi-subagents", PI_ROWS, tmp_path)
+    run = qualify("pi-subagents", None, tmp_path)
 
     assert run.manifest.target.label == "pi-subagents@0.88.1"
     after_exit = run.records["L08"].scenarios[0]
