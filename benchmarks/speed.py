@@ -21,7 +21,6 @@ from assay.stage import Stage
 from assay.suite import load_suite
 from assay.targets import bench_for, obtain, scratch_folder
 
-SAMPLE_STEP = 7
 LAUNCHES = 7
 COPIES = 10
 
@@ -149,15 +148,14 @@ def ratios(sample: list[str], whole: list[str], folder: Path) -> Iterator[Ratio]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--omp-rows", help=f"for OMP; default: every {SAMPLE_STEP}th row")
+    parser.add_argument("--omp-rows", help="for OMP; default: every row")
     parser.add_argument("--rows", help="for the reference alone; default: every row")
     arguments, suite = parser.parse_args(), load_suite()
     sample = [row.id for row in suite.select(arguments.omp_rows)]
     whole = [row.id for row in suite.select(arguments.rows)]
     print("| Measure | Figures | Ratio | Goal | Met |\n|---|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        step = 1 if arguments.omp_rows else SAMPLE_STEP
-        for ratio in ratios(sample[::step], whole, Path(folder)):
+        for ratio in ratios(sample, whole, Path(folder)):
             print(ratio, flush=True)
 
 
