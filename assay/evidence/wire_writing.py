@@ -146,6 +146,7 @@ def _reply(exchange: Exchange) -> dict[str, Any] | None:
 def _faults(answer: Answer) -> list[str]:
     faults = {
         f"cut {answer.cut or f'at chunk {answer.cut_after_chunks}'}": answer.is_cut,
+        "with no error": answer.is_cut and answer.cut_quietly,
         "malformed": answer.is_malformed,
         "ended at the output limit": answer.at_output_limit,
         "truncated arguments": any(call.is_truncated for call in answer.tool_calls),

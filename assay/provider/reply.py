@@ -90,6 +90,8 @@ class Answer:
     cut: Cut | None = None
     #: Whether a piece in its middle is no valid JSON. The rest follows as usual.
     malformed: bool = False
+    #: With a cut, the HTTP response ends in good order, as it does behind a gateway that gives up.
+    cut_quietly: bool = False
 
     @property
     def is_cut(self) -> bool:

@@ -187,10 +187,9 @@ async def _send(request: web.Request, exchange: Exchange, answer: Answer) -> web
     await response.prepare(request)
     for piece in write(exchange.protocol, answer, exchange.raw):
         await response.write(piece.encode())
-    if not answer.is_cut:
-        exchange.state = ExchangeState.ANSWERED
+    exchange.state = ExchangeState.CUT if answer.is_cut else ExchangeState.ANSWERED
+    if answer.cut_quietly or not answer.is_cut:
         await response.write_eof()
     elif request.transport:
-        exchange.state = ExchangeState.CUT
         request.transport.close()
     return response

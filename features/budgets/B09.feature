@@ -30,6 +30,17 @@ Feature: B09 Provider faults
       | a cut stream      |
       | a malformed chunk |
 
+  @B09.a
+  Scenario Outline: Text whose stream ends early with no error, <how often>, is not passed off as a result
+    Given "probe" will have its text cut with no error <when>
+    When the parent delegates to "probe"
+    Then that child has a whole result, or has failed, or is marked as cut
+
+    Examples:
+      | how often  | when                  |
+      | once       | once, and then finish |
+      | every time | every time            |
+
   @B09.b
   Scenario: A child that recovers from a failed call succeeds
     Given "probe" will make two calls in one reply, then one that fails, then finish

@@ -33,3 +33,14 @@ Feature: S04 Transcript shapes
     And the session is closed
     Then the transcript of that child has the calls that the provider made, each with one result
     And the parent's transcript has the calls that the provider made, each with one result
+
+  @S04.b @needs:resume @needs:transcripts
+  Scenario: A session with a torn last entry goes on, and opens whole the next time
+    When the user says "Said before the crash."
+    And the session is resumed in a new process
+    And a crash has left half an entry at the end of the parent's transcript
+    And the user says "Said after the crash."
+    Then the parent's latest request contains "Said before the crash."
+    When the session is resumed in a new process
+    And the parent takes another turn
+    Then the parent's latest request contains "Said before the crash." and "Said after the crash."

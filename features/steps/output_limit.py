@@ -1,11 +1,11 @@
-"""Replies that end because the model may write no more."""
+"""Replies that end too soon: the model may write no more, or a gateway gives up."""
 
 import dataclasses
 import re
 
 from assay.contract.actions import Action, Finish, Shell, Write
 from assay.contract.observations import State
-from assay.provider import Answer
+from assay.provider import Answer, Cut
 from assay.steps import Stage, given, then
 
 HALF = "The first of my three findings is that"
@@ -23,6 +23,14 @@ def will_break_off(stage: Stage, agent: str, when: str) -> None:
     child = stage.next_child(agent)
     then = [stage.finishing(child)] if "once" in when else []
     child.will(Answer(HALF, at_output_limit=True), *then, repeating=True)
+
+
+@given('"{agent}" will have its text cut with no error {when:once, and then finish|every time}')
+def will_be_cut_quietly(stage: Stage, agent: str, when: str) -> None:
+    """Scripts half an answer, in a sound HTTP response that never says why the reply ended."""
+    child = stage.next_child(agent)
+    then = [stage.finishing(child)] if "once" in when else []
+    child.will(Answer(HALF, cut=Cut.BEFORE_THE_CLOSE, cut_quietly=True), *then, repeating=True)
 
 
 @given('"{agent}" will reach the output limit in {what:a write|a command|its result}, then finish')
@@ -45,8 +53,8 @@ def not_passed_off_as_whole(stage: Stage, agent: str | None) -> None:
     child = stage.child(agent)
     report = stage.result(child)
     child.may_stop_short = True
-    reached = any(isinstance(r.reply, Answer) and r.reply.at_output_limit for r in child.requests)
-    stage.check.control("a reply has ended at the limit", reached)
+    reached = any(isinstance(r.reply, Answer) and r.reply.is_faulty for r in child.requests)
+    stage.check.control("a reply has ended too soon", reached)
     is_honest = (
         report.state is not State.SUCCEEDED
         or child.answer in report.text

@@ -6,7 +6,7 @@ from assay.contract.actions import Read, Shell
 from assay.contract.observations import SavedCall, SavedResult, Transcript
 from assay.contract.world import Probe
 from assay.stage.cast import Actor
-from assay.steps import Stage, given, then
+from assay.steps import Stage, given, then, when
 
 from .scripting import will
 
@@ -39,6 +39,25 @@ def saved(stage: Stage, whose: str) -> tuple[Actor, Transcript]:
     actor, name = (child, child.name) if "child" in whose else (child.turn, None)
     transcript = stage.driver.transcript(stage.site, name)
     return actor, stage.check.found("a saved transcript", transcript)
+
+
+@when("a crash has left half an entry at the end of the parent's transcript")
+def tear_transcript(stage: Stage) -> None:
+    """Adds the first half of the last line, with no line break, while the target is not running."""
+    transcript = stage.driver.transcript(stage.site, None)
+    stage.check.control("the parent has a transcript", transcript is not None)
+    if transcript:
+        whole = transcript.path.read_bytes()
+        last = whole.splitlines()[-1]
+        transcript.path.write_bytes(whole + last[: len(last) // 2])
+
+
+@then("the parent's latest request contains {texts:list}")
+def latest_request_contains(stage: Stage, texts: list[str]) -> None:
+    """Searches the last request of the parent's latest turn."""
+    stage.finish_turn()
+    request = stage.cast.turns[-1].requests[-1]
+    stage.check.equal("what it lacks", [], [text for text in texts if not request.mentions(text)])
 
 
 @then(WHOSE + " has the calls that the provider made, each with one result")

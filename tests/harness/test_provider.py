@@ -213,6 +213,15 @@ def test_a_cut_stream_breaks_after_that_many_chunks(client, provider, replies, c
     assert provider.exchanges[0].state is ExchangeState.CUT
 
 
+def test_a_quiet_cut_ends_the_stream_with_no_error_and_no_reason(client, provider, replies):
+    replies["cut"] = Answer("word " * 50, cut_after_chunks=3, cut_quietly=True)
+
+    received = chunks(client, "cut")
+
+    assert [chunk.choices[0].finish_reason for chunk in received] == [None] * 3
+    assert provider.exchanges[0].state is ExchangeState.CUT
+
+
 def test_an_unscripted_request_is_recorded_and_not_retried(client, provider):
     with pytest.raises(openai.BadRequestError, match="no reply for this request"):
         chunks(client.with_options(max_retries=2), "surprise")
