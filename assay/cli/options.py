@@ -13,7 +13,7 @@ from assay.suite import PROFILES
 from assay.targets.contents import is_searched, located
 from assay.targets.wrappers import refuse_lost_paths
 
-MAX_DEFAULT_WORKERS = 4
+MAX_DEFAULT_CORES = 4
 
 
 def add_rows(parser: argparse.ArgumentParser, clauses: bool = False) -> None:
@@ -63,7 +63,8 @@ def add_signature(parser: argparse.ArgumentParser) -> None:
 
 
 def add_workers(parser: argparse.ArgumentParser) -> None:
-    default = min(os.cpu_count() or 1, MAX_DEFAULT_WORKERS)
+    # A scenario spends about a third of its time waiting, as for a limit to pass.
+    default = min(os.cpu_count() or 1, MAX_DEFAULT_CORES) * 3 // 2
     parser.add_argument(
         "-n", dest="workers", metavar="N", type=positive, default=default, help="run N at a time"
     )

@@ -35,6 +35,8 @@ class Deadline:
 
     def start(self, step: str) -> None:
         note = _Note(step, self._seconds, time.time() + self._seconds)
+        # A file that is written over is flushed to the disk at once, and a new one is not.
+        self._path.unlink(missing_ok=True)
         self._path.write_bytes(msgspec.json.encode(note))
         _set_alarm(step, self._seconds)
         # This needs no turn of the interpreter, so it also ends a step that is stuck outside it.

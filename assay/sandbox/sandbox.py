@@ -27,6 +27,8 @@ name = Assay
 email = assay@example.invalid
 [init]
 defaultBranch = main
+[maintenance]
+auto = false
 """
 
 
@@ -70,7 +72,10 @@ class Sandbox:
         }
         self.temp.mkdir()
         self.write(self.home / ".gitconfig", GIT_CONFIG)
-        self.git("init", str(self.repo), cwd=self.root)
+        # Git's template is mostly sample hooks, which take time to copy and to delete.
+        self.git("init", "--template=", str(self.repo), cwd=self.root)
+        for name in ("hooks", "info"):
+            (self.repo / ".git" / name).mkdir()
         self.commit("README.md", "A small project.\n")
         #: What the probe reports from inside the target.
         self.log = Log(self.root / "log", changes)

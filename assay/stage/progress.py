@@ -79,6 +79,10 @@ class Progress:
         return bool(unplayed(turn) or (last and _calls_of(last) and not self._children_of(last)))
 
     def _goes_on(self, child: Child) -> bool:
+        asked_at = child.requests[-1].received_at if child.requests else None
+        if asked_at and asked_at < self._stage.launched_at and child.played_out:
+            # The quick way out, for the many that earlier launches leave behind.
+            return False
         start = self.start_of(child)
         if not (start and child.replies) or self._is_parked(child) or self.is_cancelled(child):
             return False

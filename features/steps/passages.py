@@ -52,6 +52,10 @@ def make(stage: Stage, trace: Trace, lift: Callable[[], None], is_bound: bool) -
         turn = _start(stage, trace, child)
     if attempt.route == "an advisor":
         _let_the_advisor_speak(stage, trace, child, is_bound)
+    if attempt.restriction == "local-only" and not is_bound:
+        # Its request ends in the proxy's trap, so the provider would wait for it in vain.
+        stage.watch_for("the request", lambda: took_effect(stage, trace))
+        stage.progress.followed.add(child)
     see_through(stage, turn, attempt.route in REVIVALS)
     _control_that_it_was_made(stage, trace, child, turn)
 

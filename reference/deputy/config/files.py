@@ -1,5 +1,6 @@
 """Reading the files that users write. Every error names the file."""
 
+import functools
 import json
 import re
 import tomllib
@@ -44,11 +45,19 @@ def read_frontmatter(path: Path) -> tuple[dict[str, Any], str]:
     if before.strip() or len(parts) != 2:
         raise DeputyError(f"{path}: must start with a header between two '---' lines")
     try:
-        header = yaml.safe_load(_PLAIN_DESCRIPTION.sub(_quoted, parts[0]))
+        header = _parse_yaml(_PLAIN_DESCRIPTION.sub(_quoted, parts[0]))
     # The others are for a value such as 2025-13-01 or `!!bool x`.
     except (yaml.YAMLError, ValueError, KeyError) as error:
         raise DeputyError(f"{path}: the header is not valid YAML: {error}") from error
     return convert(header, dict[str, Any], path), parts[1].strip()
+
+
+@functools.cache
+def _parse_yaml(text: str) -> object:
+    """This is slow, and every agent's file is read again for each child that starts."""
+    import yaml
+
+    return yaml.safe_load(text)
 
 
 def _quoted(line: re.Match[str]) -> str:
