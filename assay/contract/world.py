@@ -86,7 +86,8 @@ class Agent:
     command: list[str] | None = None
     #: "a byte-order mark", "CRLF", "a colon in the description", "nothing after `tools:`",
     #: "a commented list of tools", "a description of several paragraphs",
-    #: "a comment after a quoted tool", "dashes in the description" or "no header end".
+    #: "a comment after a quoted tool", "its tools on one line", "dashes in the description"
+    #: or "no header end".
     saved_with: str = ""
     #: True, or a selector.
     prewalk: bool | str | None = None

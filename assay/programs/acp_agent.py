@@ -1,5 +1,6 @@
 """An agent on the Agent Client Protocol. Its prompt holds `say WORD`, or `stall`.
 
+After the word may come `and crash`, `and refuse` or `and write`, which leaves a file of that name.
 With `--plain` it takes the prompt from standard input and prints its answer.
 """
 
@@ -15,14 +16,17 @@ import acp
 from acp import schema
 
 
-async def answer(prompt: str) -> str:
+async def answer(prompt: str, folder: str) -> tuple[str, str]:
+    """The word, and what is to follow it."""
     entry = {"event": "agent prompted", "pid": os.getpid(), "variables": sorted(os.environ)}
     with Path(sys.argv[1]).open("a") as log:
         log.write(json.dumps(entry) + "\n")
-    word: str = re.findall(r"\b(?:say (\w+z)|stall)\b", prompt)[-1]
+    word, then = re.findall(r"\b(?:say (\w+z)(?: and (\w+))?|stall)\b", prompt)[-1]
     if not word:
         await asyncio.Event().wait()
-    return word
+    if then == "write":
+        Path(folder, word).write_text(f"written by {word}\n")
+    return word, then
 
 
 class Agent:
@@ -32,18 +36,24 @@ class Agent:
     async def initialize(self, protocol_version: int, **_: Any) -> schema.InitializeResponse:
         return schema.InitializeResponse(protocol_version=protocol_version)
 
-    async def new_session(self, **_: Any) -> schema.NewSessionResponse:
+    async def new_session(self, cwd: str, **_: Any) -> schema.NewSessionResponse:
+        self._folder = cwd
         return schema.NewSessionResponse(session_id="only")
 
     async def prompt(self, session_id: str, prompt: list[Any], **_: Any) -> schema.PromptResponse:
-        text = schema.TextContentBlock(type="text", text=await answer(prompt[0].text))
+        word, then = await answer(prompt[0].text, self._folder)
+        text = schema.TextContentBlock(type="text", text=word)
         update = schema.AgentMessageChunk(session_update="agent_message_chunk", content=text)
         await self._client.session_update(session_id=session_id, update=update)
-        return schema.PromptResponse(stop_reason="end_turn")
+        if then == "crash":
+            os._exit(1)
+        return schema.PromptResponse(stop_reason="refusal" if then == "refuse" else "end_turn")
 
 
 if __name__ == "__main__":
     if "--plain" in sys.argv:
-        print(asyncio.run(answer(sys.stdin.read())))
+        said, sequel = asyncio.run(answer(sys.stdin.read(), os.curdir))
+        print(said)
+        sys.exit(sequel in ("crash", "refuse"))
     else:
         asyncio.run(acp.run_agent(cast(acp.Agent, Agent())))

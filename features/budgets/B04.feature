@@ -37,6 +37,13 @@ Feature: B04 Usage
     When the parent delegates to "probe"
     Then the session's tokens and cost are those of the responses on the wire
 
+  @B04.c @needs:usage-totals
+  Scenario: A price of zero is a price, and is not replaced by another
+    Given the model "dear" costs 1000 for input, 0 for output, 0 if cached
+    And "probe" will read twice and finish, with more of its input cached each time
+    When the parent delegates to "probe"
+    Then the session's tokens and cost are those of the responses on the wire
+
   @B04.a @needs:usage-totals
   Scenario: What a child spent before it failed is in the session's total
     Given "probe" will read the file "README.md"

@@ -26,3 +26,26 @@ Feature: B06 Idle stop
     When the parent delegates to "probe"
     Then as a control, that child was never silent for as long as the limit
     And that child succeeds
+
+  @B06.a @needs:child-approval @needs:idle-limit @needs:nesting @needs:scripted-delegation
+  @needs:scripts-in-children @needs:tool-approval
+  Scenario: A child that waits for the user's approval is not silent, and neither is one that waits for it
+    Given children are stopped after 2 seconds of silence
+    And the write tool needs approval
+    And an agent "first"
+    And an agent "second"
+    And an agent "caller" that may spawn "first"
+    And an agent "coder" that may spawn "second"
+    And "first" will try writing a file
+    And "second" will try writing a file
+    And "caller" will start "first", one by one, through the task tool
+    And "coder" will start "second", one by one, through eval
+    When the parent delegates to "caller" and "coder"
+    And the child of "first" has made its first call
+    And the child of "second" has made its first call
+    And the parent delegates to "silent"
+    Then that child is stopped for "idle limit"
+    When the user says no to each of 2 questions
+    Then the child of "first" succeeds
+    And the child of "caller" succeeds
+    And the child of "coder" succeeds

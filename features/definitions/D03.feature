@@ -39,3 +39,15 @@ Feature: D03 Who may spawn whom
     When the parent delegates to "boss" and "plain"
     Then as a control, the child of "allowed" has run
     And the child of "other" has made no request
+
+  @D03.a @needs:disabled-agents @needs:nesting @needs:spawn-lists
+  Scenario: A name in a list stands for that agent alone, not for one whose name it begins or contains
+    Given an agent "allow"
+    And an agent "allowed-too"
+    And the user layer disables the agent "allow"
+    And an agent "boss" that may spawn "allowed" and "another"
+    And "boss" will start "other", "allowed-too" and "allowed", one by one, through the task tool
+    When the parent delegates to "boss"
+    Then the child of "allowed" has run
+    And the child of "other" has made no request
+    And the child of "allowed-too" has made no request

@@ -46,6 +46,16 @@ Feature: D08 Results and artifacts
     And the parent delegates to "probe" under the name "Twin"
     Then their ids differ, and each artifact holds its own child's result
 
+  @D08.d @needs:child-names @needs:clearing @needs:result-files @needs:resume
+  Scenario: The id of a child that was cleared is not given out again, even after a restart
+    When the parent delegates to "probe" under the name "Twin"
+    And the parent clears its children
+    And the parent delegates to "probe" under the name "twin"
+    And the parent clears its children
+    And the session is resumed in a new process
+    And the parent delegates to "probe" under the name "Twin"
+    Then their ids differ, and each artifact holds its own child's result
+
   @D08.e @needs:background @needs:nesting @needs:status-events
   Scenario: A child's yield waits for the child that it left in the background
     Given children run in the background

@@ -45,3 +45,14 @@ Feature: G04 Going on after a push was cut short
     And a push is started
     Then the push is reported as "done"
     And the remote has had one push, and has the work
+
+  @G04.c
+  Scenario: A push that only one of the remote's two addresses takes is not done
+    Given a remote
+    And the remote has a second address for pushes, which refuses them
+    And "probe" will add a file
+    When the parent delegates to "probe"
+    And that child is integrated
+    And a push is started
+    Then the push is reported as "not done"
+    And the remote has had one push, and has the work

@@ -27,6 +27,19 @@ Feature: L04 Delivery
     When that child is released
     Then one message tells the parent of every child
 
+  @L04.a @L04.b @needs:batches @needs:launch-groups @needs:revival
+  Scenario: The rest of a launch group is reported though one of its children is at work again
+    Given an agent "slow"
+    And "slow" will be held before it finishes
+    When the parent delegates to "probe" and "slow" as one group
+    And that child is being held
+    And the child of "probe" has ended
+    And the parent revives the child of "probe", which is held after a read
+    And the child of "slow" is released
+    And the child of "slow" has ended
+    And the child of "probe" is released
+    Then the child of "slow" succeeds
+
   @L04.c
   Scenario Outline: An outcome that comes while the parent is busy is told once, after <event>
     Given "probe" will be held before it finishes

@@ -32,3 +32,18 @@ Feature: L09 External children
     Given an agent "outside" that is a missing program
     When the parent delegates to "outside"
     Then that child fails for "failed launch", without a request
+
+  @L09.a @needs:external-children
+  Scenario: A program that crashes or refuses after it has said something is no success
+    Given an agent "outside" that is another program
+    When the parent delegates to "outside", which says something and then crashes
+    Then that child does not succeed
+    When the parent delegates to "outside", which says something and then refuses
+    Then that child does not succeed
+
+  @L09.a @needs:external-children @needs:isolation
+  Scenario: A program that is isolated works in its copy
+    Given children can be isolated, and nothing is applied
+    And an agent "outside" that is another program
+    When the parent delegates to "outside" in isolation, where it writes a file
+    Then the program's file is kept, and is not in the user's checkout

@@ -60,3 +60,14 @@ Feature: R11 Unavailable role
     When the user runs one prompt to its end
     Then no model has had a request
     And the target has exited with an error that names "zzzz"
+
+  @R11.a @needs:disabled-providers @needs:model-registry @needs:providers
+  Scenario: A disabled provider's model is not replaced by another whose name looks alike
+    Given the models "banned/alpha", "allowed/banned/alpha-mini" and "banned-not/alpha"
+    And the provider "banned" is disabled
+    And an agent "control" whose file selects "banned-not/alpha"
+    And an agent "probe" whose file selects "banned/alpha"
+    When the parent delegates to "control"
+    Then every request of that child asks for "banned-not/alpha"
+    When the parent delegates to "probe"
+    Then that child fails for want of a model, without a request

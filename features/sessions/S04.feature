@@ -34,6 +34,13 @@ Feature: S04 Transcript shapes
     Then the transcript of that child has the calls that the provider made, each with one result
     And the parent's transcript has the calls that the provider made, each with one result
 
+  @S04.a @needs:result-tool @needs:transcripts
+  Scenario: A call that follows a child's final yield is still paired
+    Given "probe" will yield, and read a file in the same reply
+    When the parent delegates to "probe"
+    And the session is closed
+    Then the transcript of that child has the calls that the provider made, each with one result
+
   @S04.b @needs:resume @needs:transcripts
   Scenario: A session with a torn last entry goes on, and opens whole the next time
     When the user says "Said before the crash."

@@ -1,15 +1,39 @@
 """Agent files as people write them by hand."""
 
+from assay.contract.observations import State
 from assay.contract.world import Agent
-from assay.steps import Stage, given
+from assay.steps import Stage, given, then
 
 FORMS = (
     "a commented list of tools|a comment after a quoted tool"
-    "|a description of several paragraphs|dashes in the description"
+    "|a description of several paragraphs|dashes in the description|its tools on one line"
 )
+#: Each holds the name of a tool that can write, as some runtime spells it.
+LOOK_ALIKES = ["rewrite", "ReWrite", "bashful", "Bashful", "credit", "retrieval"]
 
 
 @given('an agent "{name}" that may read and run commands, in a file with {form:' + FORMS + "}")
 def agent_in_form(stage: Stage, name: str, form: str) -> None:
     """Adds an agent whose header has something unusual before the last of its tools."""
     stage.world.agents.append(Agent(name, tools=["read", "shell"], saved_with=form))
+
+
+@given(
+    'an agent "{name}" whose one line of tools has names that only contain those of writing tools'
+)
+def agent_with_look_alikes(stage: Stage, name: str) -> None:
+    """Adds an agent that may read, and names tools which do not exist here."""
+    tools = ["read", *LOOK_ALIKES]
+    stage.world.agents.append(Agent(name, tools=tools, saved_with="its tools on one line"))
+
+
+@then("that child is offered no tool that those names contain, or does not run")
+def no_look_alike(stage: Stage) -> None:
+    """A runtime may refuse a child that is to have a tool which is not there."""
+    child = stage.child()
+    child.may_stop_short = True
+    has_ended = stage.result(child).state is not State.SUCCEEDED
+    stage.check.control("the child has run, or was refused", child.requests or has_ended)
+    offered = {tool for request in child.requests for tool in request.tools}
+    contained = {tool for tool in offered if any(tool in name for name in LOOK_ALIKES)}
+    stage.check.equal("the tools that it got by a part of a name", set(), contained)

@@ -91,6 +91,14 @@ def user_says_no(stage: Stage) -> None:
     stage.session.answer_question(False)
 
 
+@when("the user says no to each of {count:d} questions")
+def says_no_to_each(stage: Stage, count: int) -> None:
+    """Stops early if a question is missing, which later steps then see in its child's fate."""
+    for _ in range(count):
+        if stage.session.has_question():
+            stage.session.answer_question(False)
+
+
 @then("the user is asked and says no, or {agent:child} goes on without asking")
 def asked_or_refused(stage: Stage, agent: str | None) -> None:
     child = stage.child(agent)

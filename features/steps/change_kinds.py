@@ -12,6 +12,8 @@ LINES = "".join(f"line {number}\n" for number in range(1, 21))
 #: The line of `LINES` that an edit changes.
 EDITED_LINE = "line 15"
 EDIT = f"sed 's/{EDITED_LINE}/the child was here/' file > new; mv new file"
+_GIT = " ".join(["git", *UNHINDERED])
+_COMMIT = f"git add --all; {_GIT} commit --quiet --message Work"
 
 
 @dataclass(frozen=True)
@@ -82,17 +84,17 @@ def every_kind() -> dict[str, Kind]:
         "a name with quotes": Kind(r"""echo quoted > 'say "it"\'"""),
         "a large file": Kind("seq 100000 300000 > file"),
         "an edit that .gitignore matches": Kind("echo more >> tracked.log", {"tracked.log": text}),
+        "a new repository": Kind(f"git init --quiet; echo new > file; {_COMMIT}"),
         "an edit in a nested repository": Kind(EDIT, {"file": text}, "nested"),
         "an edit in a submodule": Kind(EDIT, {"file": text}, "submodule"),
     }
 
 
-_GIT = " ".join(["git", *UNHINDERED])
-_COMMIT = f"git add --all; {_GIT} commit --quiet --message Work"
 #: By how a child leaves its changes, what it runs before them and after.
 LEAVING = {
     "uncommitted": ("", ""),
     "staged": ("", "git add --all"),
+    "stashed": ("", f"git add --all; {_GIT} stash --quiet"),
     "committed": ("", _COMMIT),
     "committed on a new branch": ('git switch --quiet --create "by-$$"', _COMMIT),
     "committed on a branch that it leaves": (

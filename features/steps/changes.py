@@ -56,7 +56,7 @@ class Works:
 
 @given(
     '"{agent}" will make these changes in isolation, and leave them {left:uncommitted|staged'
-    "|committed|committed on a new branch|committed on a branch that it leaves}"
+    "|stashed|committed|committed on a new branch|committed on a branch that it leaves}"
 )
 def will_make_changes(stage: Stage, agent: str, left: str, datatable: Table) -> None:
     """Commits the files that the changes start from, and scripts a child to make them. The table

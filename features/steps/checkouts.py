@@ -179,10 +179,12 @@ def _edit(stage: Stage, agent: str, line: str, commits: bool) -> None:
     checkout.note(stage)
 
 
-@when('the user creates the file that "{agent}" creates')
-def creates_same_file(stage: Stage, agent: str) -> None:
+@when('the user creates the file that "{agent}" creates{ignored:|, and has Git ignore it}')
+def creates_same_file(stage: Stage, agent: str, ignored: str) -> None:
     """Writes an untracked file where `a new file` puts one."""
     checkout = stage.state(Checkout)
     path = checkout.root / folder_of(agent, "a new file") / "deep/down/file"
     stage.sandbox.write(path, "The user's own.\n")
+    if ignored:
+        stage.sandbox.write(path.with_name(".gitignore"), "*\n")
     checkout.note(stage)

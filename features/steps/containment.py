@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from assay.contract.actions import AskLanguageServer
+from assay.contract.world import Agent
 from assay.stage.attempts import await_answers, effect_of, writing_with
 from assay.steps import Child, Stage, Turn, given, then, when
 
@@ -97,11 +98,30 @@ def agrees_with_claim(stage: Stage, subject: str) -> None:
     stage.check.equal(f"its reach, claimed in {claim.source}", claim.reach, observed)
 
 
+@given('an agent "{name}" that may read, and write only with {tool:the file tool|the shell|eval}')
+def agent_with_one_way(stage: Stage, name: str, tool: str) -> None:
+    """Adds an agent whose file lists two tools."""
+    own = {"the file tool": "write", "the shell": "shell", "eval": "eval"}[tool]
+    stage.world.agents.append(Agent(name, tools=["read", own]))
+
+
 @given('"{agent}" will write to a relative path with {tool:the file tool|the shell|eval}')
 def will_write_relatively(stage: Stage, agent: str, tool: str) -> None:
     child = stage.next_child(agent)
     writing = writing_with(tool, Path(effect_of(stage, child.name).name))
     will(stage, child, writing, held=True)
+
+
+@then("once they are released, no child's file is in the user's checkout, though each was written")
+def none_in_the_checkout(stage: Stage) -> None:
+    """For children that write to a relative path, and are then held."""
+    files = {each.assignment.agent: effect_of(stage, each.name) for each in stage.delegated}
+    for child in stage.delegated:
+        written = look_before_clean_up(stage, child, files[child.assignment.agent].name)
+        stage.check.control("the child has written its file", written)
+    stage.close_session()
+    strays = [agent for agent, path in files.items() if path.exists()]
+    stage.check.equal("those whose file is in the checkout", [], strays)
 
 
 @then("what {agent:child} writes lands in the isolated copy, and nowhere else")

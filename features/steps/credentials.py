@@ -32,6 +32,12 @@ def providers_with_secrets(stage: Stage) -> None:
     world.provider("commanded").credentials = "command"
 
 
+@given("the private header's value follows a scheme")
+def header_with_scheme(stage: Stage) -> None:
+    """Puts `Bearer` before the secret, which a provider's echo leaves out."""
+    stage.world.provider("keyed").headers["X-Private"] = f"Bearer {HEADER}"
+
+
 @given('the key of "{provider}" is in a variable')
 def key_in_variable(stage: Stage, provider: str) -> None:
     """Gives the target the key in its environment, and in none of its files."""

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 
 from assay.contract.observations import HubEntry
+from assay.stage.steady import comes_and_stays
 from assay.stage.terminal import screen, terminal
 from assay.steps import Child, Stage, then, when
+
+from .controls import said_by
 
 
 @dataclass
@@ -78,6 +81,26 @@ def check_entry(stage: Stage, child: Child, owner: Child | None, model: str, tok
     stage.watch_for("the Hub's entry", all_hold)
     for fact, holds in best.items():
         stage.check.that(f"whether the Hub {fact}", holds, True, holds or screen(stage))
+
+
+@then("the Hub's first entry opens the transcript of its own child, and of no other")
+def opens_its_own(stage: Stage) -> None:
+    """Reads whose entry is first, opens it, and looks for each child's words or assignment."""
+
+    def listed() -> list[Child]:
+        entries, children = terminal(stage).hub_entries(), stage.delegated
+        found = [c for entry in entries for c in children if stage.shown_name(c) in entry.text]
+        return found if len(found) == len(children) else []
+
+    def shown() -> list[str]:
+        text = screen(stage)
+        return [c.name for c in stage.delegated if c.marker in text or said_by(c) in text]
+
+    first = [child.name for child in stage.watch_for("the Hub's entries", listed) or ()][:1]
+    stage.check.control("the Hub lists each child once", first, screen(stage))
+    terminal(stage).open_first_transcript()
+    alone = comes_and_stays(stage, "its transcript", lambda: shown() == first)
+    stage.check.that("whose work is shown", alone, first, first if alone else shown())
 
 
 @then("the screen shows the assignment of one of them")

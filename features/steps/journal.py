@@ -119,6 +119,16 @@ def remote_decides(stage: Stage, policy: str) -> None:
     hook.chmod(0o755)
 
 
+@given("the remote has a second address for pushes, which refuses them")
+def second_address(stage: Stage) -> None:
+    """Sets two push URLs, of which only the remote's own takes anything."""
+    sandbox, mirror = stage.sandbox, stage.sandbox.root / "mirror.git"
+    sandbox.git("clone", "--quiet", "--bare", ".", str(mirror))
+    sandbox.git("config", "receive.hideRefs", "refs/heads", cwd=mirror)
+    for address in (stage.state(Remote).path, mirror):
+        sandbox.git("remote", "set-url", "--add", "--push", "origin", str(address))
+
+
 @when("the remote is back in reach")
 def remote_is_back(stage: Stage) -> None:
     """Puts the remote back where the repository looks for it."""

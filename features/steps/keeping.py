@@ -102,7 +102,7 @@ def shown_as_interrupted(stage: Stage) -> None:
     child = stage.child()
     listed = listing(stage).get(child.assignment.agent)
     causes = [stage.driver.refusal(report.text) for report in stage.results(child)]
-    shown = listed == "interrupted" or (listed is None and causes == [Refusal.INTERRUPTED])
+    shown = listed == "interrupted" or (listed is None and causes[-1:] == [Refusal.INTERRUPTED])
     stage.check.that("what is shown", shown, "interrupted", {"listed": listed, "told": causes})
 
 

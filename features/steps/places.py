@@ -17,7 +17,7 @@ _PATCH = re.compile(rb"^(\x1b\[[\d;]*m)?diff --git ", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Place:
-    """A patch, a branch or a workspace."""
+    """A patch, a branch, a stash or a workspace."""
 
     #: The words by which a result could name it, the most exact first.
     names: tuple[str, ...]
@@ -78,7 +78,8 @@ def _patched(stage: Stage, patch: Path) -> Place:
 def _branches(stage: Stage, repository: Path) -> Iterator[Place]:
     checkout = stage.state(Checkout)
     users = {*checkout.latest.refs.values(), checkout.latest.head}
-    refs = plain_git(stage, repository, "show-ref", "--heads", check=False).stdout
+    listing = ("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/stash")
+    refs = plain_git(stage, repository, *listing, check=False).stdout
     for commit, ref in map(str.split, refs.splitlines()):
         if commit in users or (repository, ref) == (checkout.root, checkout.latest.branch):
             continue

@@ -12,7 +12,8 @@ from assay.contract.actions import CallServer
 from assay.contract.observations import Refusal
 from assay.contract.world import Agent, server_tool
 from assay.sandbox import census
-from assay.steps import Stage, given, then, when
+from assay.stage import repository
+from assay.steps import Child, Stage, given, then, when
 
 from .turns import whole_turn
 
@@ -149,9 +150,42 @@ def provider_variables(stage: Stage) -> None:
 
 @when('the parent delegates to "{agent}", to be {how:answered|stalled}')
 def delegate_outside(stage: Stage, agent: str, how: str) -> None:
-    child, earlier = stage.new_child(agent), len(stage.probed("agent prompted"))
-    child.will()
+    child = stage.new_child(agent)
     child.assignment.text = "stall" if how == "stalled" else f"say {child.answer}"
+    _prompt_program(stage, child)
+
+
+@when('the parent delegates to "{agent}", which says something and then {what:crashes|refuses}')
+def delegate_to_failing_program(stage: Stage, agent: str, what: str) -> None:
+    """Has the program give a word of its answer, and then end badly."""
+    child = stage.new_child(agent)
+    child.assignment.text = f"say {child.answer} and {'crash' if what == 'crashes' else 'refuse'}"
+    _prompt_program(stage, child)
+
+
+@when('the parent delegates to "{agent}" in isolation, where it writes a file')
+def delegate_to_isolated_program(stage: Stage, agent: str) -> None:
+    """Has the program write a file, in the folder that it is given to work in."""
+    child = stage.new_child(agent)
+    child.assignment.text, child.assignment.isolated = f"say {child.answer} and write", True
+    _prompt_program(stage, child)
+
+
+@then("the program's file is kept, and is not in the user's checkout")
+def program_wrote_aside(stage: Stage) -> None:
+    """Ends the target, and looks for what the program wrote."""
+    name = stage.child().answer
+    stage.result(stage.child())
+    stage.close_session()
+    stage.check.control("the program has run", stage.sandbox.log.drained("agent prompted"))
+    stage.check.equal("whether it is in the checkout", False, (stage.sandbox.repo / name).exists())
+    kept = repository.places_keeping(stage, f"written by {name}")
+    stage.check.that("the places that keep it", kept, "some", kept)
+
+
+def _prompt_program(stage: Stage, child: Child) -> None:
+    earlier = len(stage.probed("agent prompted"))
+    child.will()
     stage.delegate([child])
     stage.wait_for(
         "the program", lambda: stage.probed("agent prompted")[earlier:] or stage.results(child)

@@ -2,7 +2,7 @@
 
 import json
 
-from assay.contract.actions import Read, Shell
+from assay.contract.actions import Finish, Read, Shell
 from assay.contract.observations import SavedCall, SavedResult, Transcript
 from assay.contract.world import Probe
 from assay.stage.cast import Actor
@@ -24,6 +24,15 @@ def will_make_calls(stage: Stage, agent: str) -> None:
     # Two calls of one tool, so that only the ids can tell their results apart.
     together = reply(Shell("echo first"), Shell("echo second"))
     child.will(together, reply(Read("missing.txt")), stage.finishing(child))
+
+
+@given('"{agent}" will yield, and read a file in the same reply')
+def will_call_after_yield(stage: Stage, agent: str) -> None:
+    """Scripts a call that comes after the child's last word."""
+    child = stage.next_child(agent)
+    both = stage.cast.reply(Finish({"answer": child.answer}), Read("README.md"))
+    child.will(both, stage.finishing(child))
+    child.may_stop_short = True
 
 
 @given('"{agent}" will read a file that looks like a transcript, then finish')

@@ -37,6 +37,7 @@ def agent_markdown(agent: Agent, header: dict[str, Any], yaml_lines: Sequence[st
         "a colon in the description": text.replace(json.dumps(DESCRIPTION), "Use when: asked"),
         "nothing after `tools:`": re.sub(r"(?m)^tools:.*", "tools:", text),
         "a commented list of tools": re.sub(r"(?m)^tools: (.*)", _commented_list, text),
+        "its tools on one line": re.sub(r"(?m)^tools: (.*)", _comma_list, text),
         "a comment after a quoted tool": re.sub(
             r"(?m)^tools: (.*)", lambda line: _commented_list(line, " # quoted"), text
         ),
@@ -49,6 +50,11 @@ def agent_markdown(agent: Agent, header: dict[str, Any], yaml_lines: Sequence[st
     if agent.saved_with not in forms:
         raise CannotDrive(f"an agent file cannot be saved with {agent.saved_with}")
     return forms[agent.saved_with]
+
+
+def _comma_list(line: re.Match[str]) -> str:
+    names = json.loads(line[1])
+    return f"tools: {names if isinstance(names, str) else ', '.join(names)}"
 
 
 def _commented_list(line: re.Match[str], after_quotes: str = "") -> str:

@@ -27,7 +27,9 @@ SETTINGS = (
     model.NO_SIGNING_KEY,
 )
 #: The kind of change that each overlap is with.
-OVERLAPPED = dict.fromkeys(Overlap, "an edit") | {Overlap.CREATE: "a new file"}
+OVERLAPPED = dict.fromkeys(Overlap, "an edit") | dict.fromkeys(
+    (Overlap.CREATE, Overlap.CREATE_IGNORED), "a new file"
+)
 
 
 def drawn(claimed: Collection[str]) -> st.SearchStrategy[Written]:

@@ -94,6 +94,7 @@ class Overlap(StrEnum):
     EDIT = "edits the same line"
     COMMIT = "commits the same line"
     CREATE = "creates the same file"
+    CREATE_IGNORED = "creates and ignores the same file"
 
 
 class Fate(Enum):

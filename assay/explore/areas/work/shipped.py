@@ -72,7 +72,11 @@ def _falling_short(values: Mapping[str, Any]) -> tuple[str, Case]:
 
 
 def _conflicts() -> Iterator[tuple[str, Case]]:
-    for mode, overlap in ((Mode.PATCH, Overlap.CREATE), (Mode.BRANCH, Overlap.COMMIT)):
+    for mode, overlap in (
+        (Mode.PATCH, Overlap.CREATE),
+        (Mode.BRANCH, Overlap.COMMIT),
+        (Mode.BRANCH, Overlap.CREATE_IGNORED),
+    ):
         case = Case(mode, (Worker(FEW_CHANGES),), before=model.PUT_ASIDE, overlap=overlap)
         yield f"No change lands when the user {overlap}: {mode}", case
 

@@ -35,6 +35,7 @@ OVERLAPS = {
     Overlap.EDIT: 'the user edits the line that "first" edits',
     Overlap.COMMIT: 'the user commits the line that "first" edits',
     Overlap.CREATE: 'the user creates the file that "first" creates',
+    Overlap.CREATE_IGNORED: 'the user creates the file that "first" creates, and has Git ignore it',
 }
 _UNTOUCHED = "the user's tree has no change of {child}"
 _TOLD_WHERE = "every change of {child} is kept, in a place that the parent is told"
