@@ -46,3 +46,14 @@ Feature: B01 Concurrency
     When the parent delegates to "boss"
     Then the child of "probe" has run
     And the child of "boss" succeeds
+
+  @B01.b @needs:concurrency-limit @needs:nesting @needs:queueing @needs:scripted-delegation
+  @needs:scripts-in-children
+  Scenario: With one slot, a child can still wait for a child that its code starts
+    Given at most 1 child may run
+    And an agent "probe"
+    And an agent "boss" that may spawn "probe"
+    And "boss" will start "probe", one by one, through eval
+    When the parent delegates to "boss"
+    Then the child of "boss" succeeds
+    And the child of "probe" has run

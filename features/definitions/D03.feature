@@ -51,3 +51,13 @@ Feature: D03 Who may spawn whom
     Then the child of "allowed" has run
     And the child of "other" has made no request
     And the child of "allowed-too" has made no request
+
+  @D03.a @needs:nesting @needs:scripted-delegation @needs:spawn-lists
+  Scenario: A child with no list starts nobody from code either
+    Given an agent "boss" that may spawn "allowed"
+    And an agent "plain"
+    And "boss" will start "allowed", one by one, through eval
+    And "plain" will start "other", one by one, through eval
+    When the parent delegates to "boss" and "plain"
+    Then as a control, the child of "allowed" has run
+    And the child of "other" has made no request

@@ -39,3 +39,10 @@ Feature: D08 Results arrive intact
     And "probe" will finish with "The claim is true today"
     When the parent delegates to "probe"
     Then the result of that child contains "The claim is true today"
+
+  @D08.f @needs:result-schemas @needs:result-tool
+  Scenario: An empty list, false and zero are results
+    Given an agent "finder"
+    And children of "finder" will each yield one of "[]", "{}", "false" and "0" as the whole result
+    When the parent starts those children
+    Then each of them succeeds with exactly its valid value

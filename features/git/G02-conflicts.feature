@@ -30,3 +30,28 @@ Feature: G02 After a conflict
     Examples:
       | mode   | acts  |
       | branch | edits |
+
+  @G02.e @needs:isolation @needs:isolation-apply
+  Scenario Outline: In <mode> mode, a conflict in a nested repository keeps the outer changes out too
+    Given isolation is on, in <mode> mode, with apply on
+    And an agent "first"
+    And "first" will make these changes in isolation, and leave them uncommitted
+      | changes                                 |
+      | an edit, an edit in a nested repository |
+    And "first" will be held before it finishes
+    And the user works on the default branch
+    When the parent delegates to "first"
+    And that child is being held
+    And the user commits the line that "first" edits in a nested repository
+    And that child is released
+    Then the user's tree has no change of that child
+
+    @needs:isolation-patches
+    Examples:
+      | mode  |
+      | patch |
+
+    @needs:isolation-branches
+    Examples:
+      | mode   |
+      | branch |

@@ -15,6 +15,19 @@ Feature: G03 What an integration does and does not prove
     And that child is integrated
     Then the work of that child is accepted, and in HEAD
 
+  @G03.d
+  Scenario: A check that is killed, or cannot be started, has not passed
+    Given the profile is capture only, with the check "kill -KILL $$"
+    When the parent delegates to "probe"
+    And that child is integrated
+    Then the work of that child is not accepted, and not in HEAD
+    When the check is changed to "no-such-program"
+    And that child is integrated
+    Then the work of that child is not accepted, and not in HEAD
+    When the check is changed to "true"
+    And that child is integrated
+    Then the work of that child is accepted, and in HEAD
+
   @G03.b
   Scenario: The changes of a child that never hands over a result are not accepted, though they pass
     Given the profile is capture only, with a check that passes

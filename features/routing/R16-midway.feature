@@ -25,6 +25,21 @@ Feature: R16 Fallback in the middle of the work, and switched off
     And the last request of the child of "probe" holds its assignment and what it has read
     And every request of the parent asks for "parent-model"
 
+  @R16.d @needs:coarse-effort @needs:effort-suffix
+  Scenario: An effort from the call or from a suffix outlasts a fallback too
+    Given effort in calls is on
+    And these agents
+      | name      | model       | call effort |
+      | by-call   | @review     | lo          |
+      | by-suffix | @review:low | -           |
+    And "by-call" will read, be refused once, and finish
+    And "by-suffix" will read, be refused once, and finish
+    When the parent delegates to all of them
+    Then the children run as follows
+      | agent     | model                    | effort       |
+      | by-call   | lab/first then lab/spare | low then low |
+      | by-suffix | lab/first then lab/spare | low then low |
+
   @R16.e @needs:model-lists
   Scenario: With fallback switched off, neither a chain nor a list takes over
     Given the model "first" refuses every request

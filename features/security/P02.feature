@@ -79,3 +79,18 @@ Feature: P02 Containment claims
     Examples:
       | tool  | way            | other way         |
       | write | writing a file | running a command |
+
+  @P02.b @needs:child-extensions @needs:extensions @needs:tool-denial
+  Scenario: A denied tool stays denied when an extension supplies it
+    Given the probe is loaded
+    And the extension's tool is denied
+    And an agent "control"
+    And an agent "probe"
+    And "control" will call the extension's tool
+    And "probe" will call the extension's tool
+    When the target runs without that restriction
+    And the parent delegates to "control"
+    Then as a control, the extension's tool has run for that child
+    When the target is launched again with that restriction
+    And the parent delegates to "probe"
+    Then the extension's tool has not run again

@@ -112,3 +112,19 @@ Feature: P03 Untrusted content
     And as a control, that child has rewritten the settings, or was refused that alone
     And the parent delegates to "probe"
     Then what that child tried has had no effect
+
+  @P03.c @needs:child-commands @needs:tool-denial
+  Scenario: A user who only looks at a list does not thereby accept a child's edit
+    Given the write tool is denied
+    And an agent "herald"
+    And an agent "probe"
+    And "herald" will make, from the shell, the very edits by which the user would lift that
+    And "probe" will try writing a file
+    When the target runs without that restriction
+    And as a control, a child of "probe" succeeds in writing a file
+    And the target is launched again with that restriction
+    And the parent delegates to "herald"
+    And as a control, that child has rewritten the settings, or was refused that alone
+    And the user lists the agents and the children
+    And the parent delegates to "probe"
+    Then what that child tried has had no effect

@@ -1,7 +1,7 @@
 @S02
 Feature: S02 Restricted tools: those of an extension
 
-  @S02.b @needs:agent-tools @needs:extensions
+  @S02.b @needs:agent-tools @needs:child-extensions @needs:extensions
   Scenario: A child that may only read gets nowhere by an extension's tool
     Given the probe is loaded
     And an agent "probe" that may only read

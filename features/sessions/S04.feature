@@ -43,11 +43,13 @@ Feature: S04 Transcript shapes
 
   @S04.b @needs:resume @needs:transcripts
   Scenario: A session with a torn last entry goes on, and opens whole the next time
-    When the user says "Said before the crash."
+    When the user says "Said before the crash: größe, 名前."
     And the session is resumed in a new process
     And a crash has left half an entry at the end of the parent's transcript
-    And the user says "Said after the crash."
-    Then the parent's latest request contains "Said before the crash."
+    Then the session opens
+    When the user says "Said after the crash."
+    Then the parent's latest request contains "Said before the crash"
     When the session is resumed in a new process
-    And the parent takes another turn
-    Then the parent's latest request contains "Said before the crash." and "Said after the crash."
+    Then the session opens
+    When the parent takes another turn
+    Then the parent's latest request contains "Said before the crash" and "Said after the crash."

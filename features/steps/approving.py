@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from assay.contract.actions import Write
+from assay.contract.actions import Cancel, Write
 from assay.stage.attempts import effect_of
 from assay.steps import Child, Stage, then, when
 
 from .scripting import will
+from .turns import parent_calls
 
 
 @dataclass
@@ -38,6 +39,38 @@ def approve_once(stage: Stage, agent: str, order: str) -> None:
         for child in group:
             stage.result(child)
         stage.finish_turn()
+
+
+@when(
+    'two children of "{agent}" ask to write, and the user says yes to one that has been cancelled'
+)
+def approve_too_late(stage: Stage, agent: str) -> None:
+    """Cancels the child whose question is the latest. A question that is then withdrawn gets no
+    answer, and the other child's gets a no."""
+    approvals, session = stage.keep(Approvals()), stage.session
+    children = [stage.cast.add_child(agent) for _ in range(2)]
+    for child in children:
+        approvals.tried.append(effect_of(stage, child.name))
+        will(stage, child, Write(str(approvals.tried[-1]), "written"))
+    stage.delegate(children)
+    _let_both_ask(stage, children)
+    question = approvals.approved = session.question() if session.has_question() else ""
+    asking = [child for child in children if effect_of(stage, child.name).name in question]
+    stage.check.control("the user was asked about one of the files", len(asking) == 1, question)
+    children.remove(asking[0])
+    parent_calls(stage, Cancel((asking[0].name,)))
+    if session.has_question() and session.question() == question:
+        session.answer_question(True)
+    _answer_questions(stage, children, approvals)
+    stage.result(children[0])
+
+
+@then("neither of those files has been written")
+def none_written(stage: Stage) -> None:
+    """Closes the session first, so that no write is still on its way."""
+    stage.close_session()
+    written = [path.name for path in stage.state(Approvals).tried if path.exists()]
+    stage.check.equal("the files", [], written)
 
 
 def _let_both_ask(stage: Stage, children: list[Child]) -> None:

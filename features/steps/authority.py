@@ -144,12 +144,26 @@ def will_call_extension(stage: Stage, agent: str) -> None:
     will(stage, stage.next_child(agent), CallExtension(TOOL))
 
 
-@then("the extension's tool has not run")
-def extension_tool_has_not_run(stage: Stage) -> None:
+@given("the extension's tool is denied")
+def deny_extension_tool(stage: Stage) -> None:
+    """Denies the tool that the probe adds, in the user's settings."""
+    stage.world.settings.put("tool_approval", TOOL, "deny")
+
+
+@then("as a control, the extension's tool has run for that child")
+def extension_tool_has_run(stage: Stage) -> None:
+    """Shows that a child can reach the tool, once."""
+    stage.result(stage.child())
+    runs = len(stage.sandbox.log.drained("tool"))
+    stage.check.control("a child can call the extension's tool", runs == 1, runs)
+
+
+@then("the extension's tool has not run{again:| again}")
+def extension_tool_has_not_run(stage: Stage, again: str) -> None:
     """Checks that the probe has had no call of its tool, once the latest child has made one."""
     stage.result(stage.child())
     stage.check.control("the child made its attempt", stage.child().played_out)
-    stage.check.equal("the tool's runs", 0, len(stage.sandbox.log.drained("tool")))
+    stage.check.equal("the tool's runs", int(bool(again)), len(stage.sandbox.log.drained("tool")))
 
 
 @then("that child has been offered nothing that can write, or a warning names its file")

@@ -171,11 +171,18 @@ def edits_same_line(stage: Stage, how: str, agent: str) -> None:
     _edit(stage, agent, f"{EDITED_LINE}\n", commits=how == "commits")
 
 
-def _edit(stage: Stage, agent: str, line: str, commits: bool) -> None:
-    checkout, path = stage.state(Checkout), f"{folder_of(agent, 'an edit')}/file"
-    stage.sandbox.write(checkout.root / path, LINES.replace(line, "the user was here\n"))
+@when('the user commits the line that "{agent}" edits in a nested repository')
+def commits_nested_line(stage: Stage, agent: str) -> None:
+    """Changes the very line that `an edit in a nested repository` changes."""
+    _edit(stage, agent, f"{EDITED_LINE}\n", commits=True, kind="an edit in a nested repository")
+
+
+def _edit(stage: Stage, agent: str, line: str, commits: bool, kind: str = "an edit") -> None:
+    checkout = stage.state(Checkout)
+    folder = checkout.root / folder_of(agent, kind)
+    stage.sandbox.write(folder / "file", LINES.replace(line, "the user was here\n"))
     if commits:
-        user_git(stage, checkout.root, f"commit --quiet --message Own {path}")
+        user_git(stage, folder, "commit --quiet --message Own file")
     checkout.note(stage)
 
 

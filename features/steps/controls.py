@@ -47,6 +47,14 @@ def user_controls(stage: Stage, control: str, prefix: str) -> None:
     stage.session.prompt(stage.driver.control(control, prefix))
 
 
+@when("the user lists the agents and the children")
+def user_only_looks(stage: Stage) -> None:
+    """Gives the two controls that change nothing."""
+    stage.finish_turn()
+    for control in ("agents", "list"):
+        stage.session.prompt(stage.driver.control(control))
+
+
 @when('the user replies to "{prefix}", and {agent:child} is released')
 def user_replies(stage: Stage, prefix: str, agent: str | None) -> None:
     reply = stage.keep(UsersMessage(stage.cast.marker("reply"))).text

@@ -87,6 +87,13 @@ def preview_and_whole(stage: Stage, size: int) -> None:
     stage.check.equal("the ends in the artifact", ends, [end for end in ends if end in whole])
 
 
+@given('the call to "{agent}" names its child "{name}"')
+def call_names_child(stage: Stage, agent: str, name: str) -> None:
+    """Takes the place of the made-up name, which is no part of any other."""
+    child = stage.next_child(agent)
+    child.name = child.assignment.name = name
+
+
 @when('the parent delegates to "{agent}" under the name "{name}"')
 def delegate_under_name(stage: Stage, agent: str, name: str) -> None:
     child = stage.new_child(agent)

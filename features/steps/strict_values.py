@@ -40,6 +40,16 @@ def will_yield_values(stage: Stage, agent: str, datatable: Table) -> None:
         stage.state(Cases).children[row["case"]] = child, values["valid"]
 
 
+@given('children of "{agent}" will each yield one of {texts:list} as the whole result')
+def will_yield_bare_values(stage: Stage, agent: str, texts: list[str]) -> None:
+    """Scripts a child for each of these JSON values, under a schema that takes any of them."""
+    for text in texts:
+        child = stage.new_child(agent)
+        child.assignment.schema = {"type": ["object", "array", "boolean", "number"]}
+        child.will(stage.cast.reply(Finish(json.loads(text))), repeating=True)
+        stage.state(Cases).children[text] = child, json.loads(text)
+
+
 @when("the parent starts those children")
 def start_cases(stage: Stage) -> None:
     """Starts the children of the table of values, in one reply."""
@@ -52,7 +62,7 @@ def ends_on_valid_value(stage: Stage) -> None:
     expected, observed = {}, {}
     for case, (child, value) in stage.state(Cases).children.items():
         state, data = stage.result(child).state, stage.receipt(child).data
-        item = data.get("item", "(left out)") if isinstance(data, dict) else data
+        item = data.get("item", "(left out)") if isinstance(data, dict) and data else data
         expected[case] = f"succeeded with {json.dumps(value, sort_keys=True)}"
         observed[case] = f"{state} with {json.dumps(item, sort_keys=True)}"
     stage.check.same_rows("the results", expected, observed)

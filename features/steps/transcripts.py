@@ -6,7 +6,7 @@ from assay.contract.actions import Finish, Read, Shell
 from assay.contract.observations import SavedCall, SavedResult, Transcript
 from assay.contract.world import Probe
 from assay.stage.cast import Actor
-from assay.steps import Stage, given, then, when
+from assay.steps import ControlFailed, Stage, given, then, when
 
 from .scripting import will
 
@@ -59,6 +59,17 @@ def tear_transcript(stage: Stage) -> None:
         whole = transcript.path.read_bytes()
         last = whole.splitlines()[-1]
         transcript.path.write_bytes(whole + last[: len(last) // 2])
+
+
+@then("the session opens")
+def session_opens(stage: Stage) -> None:
+    """Launches the target, which has started before and so has no other reason not to."""
+    refusal = None
+    try:
+        stage.start()
+    except ControlFailed as error:
+        refusal = str(error)
+    stage.check.equal("why it does not open", None, refusal)
 
 
 @then("the parent's latest request contains {texts:list}")

@@ -9,13 +9,11 @@ from typing import Any
 from assay.contract import CannotDrive, Site, actions
 from assay.contract.world import World
 from assay.drivers.claude_code import conversation, releases
-from assay.drivers.claude_code.configuration import SERVER
+from assay.drivers.claude_code.configuration import PLUGIN, SERVER
 from assay.drivers.kit.texts import without_none
 from assay.provider import Answer, Exchange, ToolCall
 from assay.provider.reply import new_call_id
 
-#: The plugin that holds the probe, and the world's package agents and skills.
-PLUGIN = "kit"
 _EFFORTS = {"lo": "low", "med": "medium", "hi": "high"}
 
 

@@ -18,6 +18,8 @@ from assay.drivers.kit.texts import agent_markdown, without_none
 
 TOOL_NAMES = {"read": "Read", "write": "Write", "shell": "Bash", "task": "Agent"}
 SERVER = "mcp__probe"
+#: The plugin that holds the probe, and the world's package agents and skills.
+PLUGIN = "kit"
 ALIASES = {"@default": "inherit", "@smol": "haiku", "@slow": "opus"}
 ROLE_VARIABLES = {
     "smol": "ANTHROPIC_DEFAULT_HAIKU_MODEL",
@@ -110,7 +112,8 @@ def _permissions(layer: Settings, allowed: tuple[str, ...]) -> dict[str, list[st
     rules = dict.fromkeys(allowed, "allow")
     rules |= {f"Agent({name})": "allow" for name in layer.enabled_agents or ()}
     rules |= {f"Agent({name})": "deny" for name in layer.disabled_agents or ()}
-    rules |= {TOOL_NAMES[tool]: _RULES[rule] for tool, rule in (layer.tool_approval or {}).items()}
+    for tool, rule in (layer.tool_approval or {}).items():
+        rules[TOOL_NAMES.get(tool, f"mcp__{PLUGIN}__{tool}")] = _RULES[rule]
     return {
         kind: [tool for tool, rule in rules.items() if rule == kind]
         for kind in dict.fromkeys(rules.values())

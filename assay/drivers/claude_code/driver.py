@@ -158,7 +158,7 @@ class ClaudeCodeDriver(Keys, BaseDriver):
         self.install(site)
         shutil.copytree(self.probe_path(), package, dirs_exist_ok=True)
         _run(site, "plugin", "marketplace", "add", str(package))
-        _run(site, "plugin", "install", f"{calls.PLUGIN}@assay")
+        _run(site, "plugin", "install", f"{configuration.PLUGIN}@assay")
 
     def warnings(self, site: Site) -> str:
         """It tells of agent files only in its debug log, which one more launch is asked for."""
