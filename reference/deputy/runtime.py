@@ -70,6 +70,8 @@ class Runtime:
         self.output_schema: dict[str, Any] | None = None
         self.mcp = McpServers(sources.user_dir / "mcp.json", self.warn)
         self._chores: set[asyncio.Task[None]] = set()
+        #: The `child_shutdown` hooks that are running. Nothing waits for them.
+        self._farewells: set[asyncio.Task[None]] = set()
         self._advisor = contextlib.AsyncExitStack()
         self._resume = resume
         self._turn: asyncio.Task[None] | None = None
@@ -282,11 +284,21 @@ class Runtime:
         owner = self.supervisor.children.get(child.owner)
         return await work_where_assigned((owner and owner.session) or self.main, child)
 
+    async def _see_off(self, child: Child) -> None:
+        try:
+            await self.extensions.fire("child_shutdown", self.main, id=child.id)
+        except Exception as error:
+            self.warn(describe(error))
+
     def _changed(self, child: Child) -> None:
         payload = child.describe() | {"result": child.result}
         if not child.result:
             payload["status"] = "started"
         self.main.emit("subagent_lifecycle", payload=payload)
+        if child.result:
+            farewell = asyncio.create_task(self._see_off(child))
+            self._farewells.add(farewell)
+            farewell.add_done_callback(self._farewells.remove)
         group = child.group or [child]
         if child.background and len(results := [c.result for c in group if c.result]) == len(group):
             report = "\n".join(result.for_the_model() for result in results)

@@ -40,6 +40,8 @@ class Child:
     result: Result | None = None
     settled: asyncio.Event = field(default_factory=asyncio.Event)
     mail: asyncio.Event = field(default_factory=asyncio.Event)
+    #: Set while it waits for its owner's answer.
+    asking: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
     def owner(self) -> str:
@@ -61,6 +63,11 @@ class Child:
     def usage(self) -> Usage:
         return self.result.usage if self.result else self.session.usage if self.session else Usage()
 
+    @property
+    def last_words(self) -> str:
+        replies = self.session.replies if self.session else []
+        return next((reply.text for reply in reversed(replies) if reply.text), "")
+
     def describe(self) -> dict[str, object]:
         agent = self.assignment.agent
         return {
@@ -78,6 +85,7 @@ class Child:
     def receive(self, message: Message) -> None:
         self.inbox.append(message)
         self.mail.set()
+        self.asking.clear()
 
     async def wait_for_mail(self) -> None:
         while not self.inbox and not self.dismissed:

@@ -59,7 +59,7 @@ class Handover:
         supervisor = session.runtime.supervisor
         if unsettled := [each for each in supervisor.children_of(session.name) if not each.result]:
             async with supervisor.waiting(session.name):
-                await supervisor.wait_for(unsettled)
+                await supervisor.attend(unsettled)
         return bool(session.inbox)
 
     async def _receive(self, session: Session, call: Yield) -> Output:

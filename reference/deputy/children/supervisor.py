@@ -102,6 +102,16 @@ class Supervisor:
         for child in children:
             await child.settled.wait()
 
+    async def attend(self, children: list[Child]) -> None:
+        """Like `wait_for`, but a question ends it, since the one who asks waits in turn."""
+        waits: list[asyncio.Task[object]] = [asyncio.create_task(self.wait_for(children))]
+        waits += [asyncio.create_task(child.asking.wait()) for child in children]
+        try:
+            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for each in waits:
+                each.cancel()
+
     @contextlib.asynccontextmanager
     async def waiting(self, name: str) -> AsyncIterator[None]:
         """While a child waits for others, it needs no slot and is not idle."""
@@ -174,12 +184,10 @@ class Supervisor:
                     return await self._work(child)
         except TimeoutError:
             if idle.expired():
-                return Outcome(
-                    "timed_out", error=f"Silent for task.idleStopMs={limits.idle_stop_ms}."
-                )
-            return Outcome(
-                "timed_out", error=f"Stopped at task.maxRuntimeMs={limits.max_runtime_ms}."
-            )
+                silence = f"Silent for task.idleStopMs={limits.idle_stop_ms}."
+                return Outcome("timed_out", child.last_words, silence)
+            cause = f"Stopped at task.maxRuntimeMs={limits.max_runtime_ms}."
+            return Outcome("timed_out", child.last_words, cause)
         finally:
             self._idle_clocks.pop(child.id, None)
             self._clocks.pop(child.id, None)

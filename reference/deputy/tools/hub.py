@@ -46,7 +46,7 @@ async def _hub(session: Session, call: Hub) -> Output:
     match call.op:
         case "wait":
             async with supervisor.waiting(session.name):
-                await supervisor.wait_for(children)
+                await supervisor.attend(children)
         case "read":
             return _lines([c.result.for_the_model() if c.result else str(c) for c in children])
         case "probe":
@@ -100,11 +100,15 @@ async def _wait_for_mail(session: Session, asked: str | None = None) -> Output:
     me = supervisor.children[session.name]
     # Two siblings may be waiting for each other. A parent may be asking the user, and take long.
     limit_ms = 0 if asked == me.owner else session.runtime.config.settings.irc.timeout_ms
+    if asked == me.owner:
+        me.asking.set()
     try:
         async with supervisor.waiting(me.id), asyncio.timeout(limit_ms / 1000 or None):
             await me.wait_for_mail()
     except TimeoutError:
         return Output("No message came.")
+    finally:
+        me.asking.clear()
     return Output("A message has come, and follows.")
 
 
