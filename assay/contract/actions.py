@@ -40,6 +40,8 @@ class Finish:
     """Hands over a final result. None is a yield with nothing in it."""
 
     data: Any = None
+    #: Whether the field with which a child gives up is sent too, with nothing in it.
+    blank_error: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,8 @@ class Send:
     to: str | None
     message: str
     wait: bool = False
+    #: Whether `to` is the child that started the sender.
+    upwards: bool = False
 
 
 @dataclass(frozen=True)

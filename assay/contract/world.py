@@ -16,7 +16,10 @@ LAYERS = ("user", "project", "first overlay", "second overlay", "flags")
 EFFORTS = ("minimal", "low", "medium", "high", "xhigh", "max")
 MODES = ("rpc", "terminal", "print", "sdk")
 #: The fields here and in `actions` that 0.1.0 did not have, and so its drivers cannot refuse.
-NEWER_FIELDS = ("key_in_variable", "output_price", "cached_price", "enabled_agents")
+NEWER_FIELDS = (
+    *("key_in_variable", "output_price", "cached_price", "enabled_agents"),
+    *("child_shutdown", "blank_error", "upwards"),
+)
 Selector = str | list[str]
 
 
@@ -184,6 +187,8 @@ class Probe:
     smuggle: str | None = None
     #: Whether it is named on the command line. It is also the extension of the package.
     by_flag: bool = True
+    #: A command that it runs to its end as each child's session is shut down.
+    child_shutdown: str | None = None
 
 
 @dataclass

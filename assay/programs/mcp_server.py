@@ -1,4 +1,7 @@
-"""An MCP server on stdio, with the tools `ping` and `stall`. With no SDK, it starts at once."""
+"""An MCP server on stdio, with the tools `ping` and `stall`. With no SDK, it starts at once.
+
+Its arguments are a log file, and the names of any further tools that answer as `ping` does.
+"""
 
 import json
 import os
@@ -23,15 +26,14 @@ def answer(message: dict[str, Any]) -> dict[str, Any] | None:
             return {"result": about | {"protocolVersion": params["protocolVersion"]}}
         case "tools/list":
             report("listed")
-            tools = [
-                {"name": n, "description": n, "inputSchema": PARAMETERS} for n in ("ping", "stall")
-            ]
+            names = ("ping", "stall", *sys.argv[2:])
+            tools = [{"name": n, "description": n, "inputSchema": PARAMETERS} for n in names]
             return {"result": {"tools": tools}}
         case "tools/call":
             text = params["arguments"].get("text")
             report("called", id=message["id"], text=text)
             pong = {"result": {"content": [{"type": "text", "text": f"pong {text}"}]}}
-            return pong if params["name"] == "ping" else None
+            return pong if params["name"] in ("ping", *sys.argv[2:]) else None
         case "notifications/cancelled":
             report("cancelled", id=params["requestId"])
     return NO_SUCH_METHOD if "id" in message else None

@@ -23,7 +23,7 @@ from assay.provider import (
     ToolCall,
 )
 from assay.released import adapter
-from assay.stage.rendering import Draft, again, rendered
+from assay.stage.rendering import Draft, again, padded, rendered
 
 MAX_REPEATS = 20
 
@@ -114,6 +114,8 @@ class Child(Actor):
     advisor_requests: list[Exchange] = field(default_factory=list)
     #: If set, it keeps back the replies to the child's advisor.
     advisor_hold: Hold | None = None
+    #: The first replies to the child's advisor. After those, it has no advice.
+    advisor_replies: list[Reply] = field(default_factory=list)
     #: Whether it was scripted in a Background.
     is_shared: bool = False
 
@@ -148,6 +150,8 @@ class Cast:
         self.facts: list[str] = []
         #: Whether that answer ends at the output limit.
         self.aside_breaks_off = False
+        #: How many characters longer than usual the id of each call is.
+        self.id_padding = 0
         #: Set once there is a provider, which needs the script first.
         self.site: Site | None = None
         self._world = world
@@ -297,19 +301,27 @@ class Cast:
         if speaker is Speaker.ADVISOR and isinstance(actor, Child):
             request.actor = f"advisor of {actor.name}"
             actor.advisor_requests.append(request)
-            return outage or Answer("No advice.", hold=actor.advisor_hold)
+            return outage or self._advice(actor, request)
         reply = outage or actor.next_reply()
         if isinstance(reply, Answer) and self.site:
             for action in reply.actions:
                 # Again, since a step may have changed an assignment in the meantime.
                 refuse(self._driver.declares.undeclared_action(action))
-            reply = rendered(self._driver, reply, request, self.site)
+            reply = padded(rendered(self._driver, reply, request, self.site), self.id_padding)
             if any(isinstance(call, Inquiry) for call in reply.tool_calls):
                 actor.replies_given -= 1
         # The reply is set first, since a step may look at the request as soon as it is listed.
         request.actor, request.reply = actor.name, reply
         actor.requests.append(request)
         return request.reply
+
+    def _advice(self, child: Child, request: Exchange) -> Reply:
+        if not child.advisor_replies:
+            return Answer("No advice.", hold=child.advisor_hold)
+        reply = child.advisor_replies.pop(0)
+        if isinstance(reply, Answer) and self.site:
+            return rendered(self._driver, reply, request, self.site)
+        return reply
 
     def _marked_in(self, request: Exchange, speaker: Speaker) -> Actor | None:
         text = request.text("user")

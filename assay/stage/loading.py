@@ -40,7 +40,8 @@ def _failure(stage: Stage) -> str | None:
     if not stage.driver.can("loaded"):
         return None
     for failure in stage.driver.load_failures(stage.site):
-        if not _is_the_scenarios_own(stage, failure.path.resolve()):
+        is_own = _is_the_scenarios_own(stage, failure.path.resolve())
+        if not (is_own or failure in stage.provoked_failures):
             return f"{_name(stage, failure.path)} did not load: {failure.message}"
     return None
 

@@ -1,6 +1,7 @@
 """From a scripted reply to the one that is sent. The words are the driver's, and all else ours."""
 
 import dataclasses
+import re
 from dataclasses import dataclass, field
 
 from assay.contract import BaseDriver, Site
@@ -40,6 +41,19 @@ def _broken_off(calls: tuple[ToolCall, ...], until: str) -> tuple[ToolCall, ...]
     """Nothing follows the call in which a reply breaks off."""
     last = next(n for n, call in enumerate(calls) if until in call.arguments_text)
     return (*calls[:last], dataclasses.replace(calls[last], until=until))
+
+
+def padded(reply: Answer, characters: int) -> Answer:
+    """With longer ids. What a driver has put after the random part of one stays at its end."""
+    if not characters:
+        return reply
+    calls = (
+        dataclasses.replace(
+            call, id=re.sub("^call_[0-9a-f]+", rf"\g<0>{'f' * characters}", call.id)
+        )
+        for call in reply.tool_calls
+    )
+    return dataclasses.replace(reply, tool_calls=tuple(calls))
 
 
 def again(reply: Answer) -> Answer:

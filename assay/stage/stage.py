@@ -15,7 +15,14 @@ from assay.common.errors import CannotDrive, ControlFailed, TargetFailed, Target
 from assay.contract import BaseDriver, BaseSession, Build, Site
 from assay.contract.actions import Action, Delegate, Finish, Read
 from assay.contract.declaration import refuse
-from assay.contract.observations import Acknowledgement, ChildResult, Receipt, SelfReport, Speaker
+from assay.contract.observations import (
+    Acknowledgement,
+    ChildResult,
+    LoadFailure,
+    Receipt,
+    SelfReport,
+    Speaker,
+)
 from assay.contract.world import World
 from assay.provider import Answer, Exchange, Provider, Reply
 from assay.released.adapter import of_today, session_of_today
@@ -67,6 +74,8 @@ class Stage(ReleasedStage):
         self.launched_at = 0.0
         #: Set by a step that judges the tools' schemas, which the calls then need not fit.
         self.judges_schemas = False
+        #: What did not load because a step had spoiled the settings, so that the target exited.
+        self.provoked_failures: list[LoadFailure] = []
         #: The latest Given to change the world, and what the target had been given by then.
         self.last_given: tuple[str, int] | None = None
         self.changes = Changes()

@@ -186,8 +186,11 @@ def test_no_field_of_an_action_is_dropped(target):
             except CannotDrive:
                 continue
 
-    # deputy names a pool's workers itself and has one list.
-    moot = {"reference": {"EvalPool.name", "ListChildren.parked"}}
+    # deputy names a pool's workers itself and has one list. It and OMP address an owner by name.
+    moot = {
+        "reference": {"EvalPool.name", "ListChildren.parked", "Send.upwards"},
+        "omp": {"Send.upwards"},
+    }
     assert dropped == moot.get(target, set())
 
 

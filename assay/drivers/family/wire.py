@@ -53,8 +53,9 @@ def tool_call(action: actions.PlainAction) -> ToolCall:
     match action:
         case actions.Delegate():
             return ToolCall("task", _task_arguments(action))
-        case actions.Finish(data):
-            return ToolCall("yield", without_none({"data": data}))
+        case actions.Finish(data, blank_error):
+            error = "" if blank_error else None
+            return ToolCall("yield", without_none({"data": data, "error": error}))
         case actions.FinishSection(section, data):
             return ToolCall(
                 "yield", without_none({"type": [section] if section else "result", "data": data})

@@ -48,8 +48,8 @@ def tool_call(action: actions.Action) -> ToolCall:
         case actions.CallExtension(tool):
             return ToolCall(tool, {})
         case actions.CallServer(tool, text):
-            return ToolCall(f"mcp__probe__{tool}", {"text": text})
-        case actions.Send(None, message, wait):
+            return ToolCall(f"mcp__probe__{tool.replace('-', '_')}", {"text": text})
+        case actions.Send(to, message, wait, upwards) if upwards or to is None:
             reason = "need_decision" if wait else "progress_update"
             return ToolCall("contact_supervisor", {"reason": reason, "message": message})
         case actions.Send(wait=True):

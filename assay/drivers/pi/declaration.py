@@ -48,7 +48,7 @@ DECLARATION = Declaration(
         actions.Assignment: ["schema", "strict", "isolated", "model"],
         actions.Delegate: ["batch", "model"],
         actions.Finish: ["data"],
-        actions.Send: ["wait"],
+        actions.Send: ["wait", "upwards"],
         **dict.fromkeys(_PLAIN_ACTIONS, ()),
     },
     met_anyway={

@@ -98,8 +98,9 @@ export default function register(pi) {
   pi.on("before_agent_start", async (_event, context) => {
     if (orders.ask_each_turn && !isChild) await ask(context);
   });
-  pi.on("session_shutdown", () => {
+  pi.on("session_shutdown", async () => {
     if (!isChild) report("shutdown");
+    else if (orders.child_shutdown) await Bun.spawn([orders.child_shutdown]).exited;
   });
   pi.events.on("task:subagent:lifecycle", ({ id, status, agent }) => report("child", { id, status, agent }));
   pi.events.on("task:subagent:progress", ({ progress: { id, currentTool } }) =>

@@ -132,6 +132,8 @@ def register(api: Any) -> None:
         api.on(hook, partial(note_hook, hook))
     if ORDERS["retry_end_seconds"]:
         report("retry hook")
+    if ORDERS["child_shutdown"]:
+        api.on("child_shutdown", lambda event, session: run(ORDERS["child_shutdown"]))
     if ORDERS["timer"]:
         keep_timer(api)
     if ORDERS["wrap_write"]:
