@@ -150,6 +150,8 @@ class Cast:
         self.facts: list[str] = []
         #: Whether that answer ends at the output limit.
         self.aside_breaks_off = False
+        #: If set, it takes the place of that answer.
+        self.aside_error: HttpError | None = None
         #: How many characters longer than usual the id of each call is.
         self.id_padding = 0
         #: Set once there is a provider, which needs the script first.
@@ -291,7 +293,8 @@ class Cast:
                 *filter(request.mentions, self.facts),
                 child.marker if child else "",
             ]
-            return outage or Answer(" ".join(words).strip(), at_output_limit=self.aside_breaks_off)
+            aside = Answer(" ".join(words).strip(), at_output_limit=self.aside_breaks_off)
+            return outage or self.aside_error or aside
         actor = self._marked_in(
             request, Speaker.PARENT if speaker is Speaker.PARENT else Speaker.CHILD
         )

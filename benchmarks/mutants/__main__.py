@@ -29,7 +29,7 @@ tell_progress = functools.partial(print, file=sys.stderr, flush=True)
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.mutants", description=__doc__)
     add = parser.add_argument
-    add("--seed", type=int, default=2)
+    add("--seed", type=int, default=3)
     add("--size", type=int, default=150, help="how many mutants to draw")
     add("--only", nargs="+", metavar="ID", help="these mutants, spent or not, in place of a sample")
     add("--bugs", nargs="+", type=Path, metavar="FILE", help="hand-written bugs, in place of one")

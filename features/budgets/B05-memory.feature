@@ -65,3 +65,11 @@ Feature: B05 What outlives a compaction
     When the parent takes another turn
     Then the parent has the tools that it began with
     And once that child is released, its result reaches the parent
+
+  @B05.a @needs:compaction
+  Scenario: A child whose summary overflows too does not try for ever
+    Given an agent "probe"
+    And "probe" has a long assignment, and will overflow once as it works
+    And every request for a summary overflows too
+    When the parent delegates to "probe"
+    Then that child has ended, after a bounded number of requests for a summary

@@ -17,3 +17,16 @@ Feature: B07 Progress probes
     And the session's tokens and cost are those of the responses on the wire
     When the parent asks how far that child is
     Then the parent is told 100%
+
+  @B07.a @needs:background @needs:concurrency-limit @needs:progress-probes @needs:queueing
+  Scenario: A child that waits for a slot, or whose model gives no figure, is not shown as finished
+    Given children run in the background
+    And at most 1 child may run
+    And the agents "first" and "queued", which will each be held
+    When the parent delegates to "first"
+    And that child is being held
+    And the parent asks how far that child is
+    Then the parent is answered, and not with 100%
+    When the parent delegates to "queued"
+    And the parent asks how far that child is
+    Then the parent is answered, and not with 100%

@@ -19,3 +19,9 @@ Feature: E05 Work that a plain diff does not show
       | what                                    | changes                   | left        |
       | Work that a child has stashed           | an edit, a new file       | stashed     |
       | A repository that a child has started   | an edit, a new repository | uncommitted |
+
+  @E05.c @needs:isolation-ignored
+  Scenario: A file that Git ignores is kept, in a place that the parent is told
+    Given "first" will add files, deep in new folders, that Git ignores
+    When the parent delegates to "first"
+    Then the parent is told a place that holds the work of that child

@@ -26,6 +26,15 @@ Feature: R11 Unavailable role
     Then the child of "by-role" fails for want of a model, without a request
     And the child of "no-role" fails for want of a model, without a request
 
+  @R11.a @needs:model-registry @needs:roles
+  Scenario: A built-in role that is set to a missing model does not end at the parent's
+    Given these roles
+      | role | selector |
+      | smol | lab/zzzz |
+    And an agent "probe" whose file selects "@smol"
+    When the parent delegates to "probe"
+    Then that child fails for want of a model, without a request
+
   @R11.a @needs:fallback @needs:model-lists @needs:roles
   Scenario: A missing model's configured successor is used, for a child and for the main session
     Given these roles

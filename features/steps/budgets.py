@@ -146,8 +146,8 @@ def totals_agree(stage: Stage) -> None:
     ]
     sent = sum(usage.prompt_tokens + usage.completion_tokens for usage, _ in billed)
     tokens, claimed = stage.session.spent()
-    expected = {"tokens": sent, "cost": round(sum(itertools.starmap(cost_of, billed)), 6)}
-    stage.check.equal("the totals", expected, {"tokens": tokens, "cost": round(claimed, 6)})
+    expected = {"tokens": sent, "cost": round(sum(itertools.starmap(cost_of, billed)), 9)}
+    stage.check.equal("the totals", expected, {"tokens": tokens, "cost": round(claimed, 9)})
 
 
 @given('"{agent}" will {how:read twice, overflow once and finish|overflow at every request}')
@@ -223,6 +223,14 @@ def under_a_hundred(stage: Stage) -> None:
     stage.check.control("a model was asked", asked, len(asked))
     told = percentages(stage)
     stage.check.that("the percentages", told and max(told) < 100, "under 100", told)
+
+
+@then("the parent is answered, and not with 100%")
+def not_a_hundred(stage: Stage) -> None:
+    """For a child of which nothing is known yet, so that there may be no figure at all."""
+    answer = stage.state(ProgressAnswer).text
+    stage.check.contains("the answer", stage.id_of(stage.child()), answer)
+    stage.check.that("the percentages", 100 not in percentages(stage), "not 100", answer)
 
 
 @then("the parent is told 100%")

@@ -17,6 +17,7 @@ from .turns import whole_turn
 
 FILLER = "Take care over every part of this work, and leave nothing out. " * 40
 LONG_FILE = "".join(f"Line {number}.\n" for number in range(200))
+MAX_SUMMARIES = 100
 
 
 @dataclass
@@ -64,6 +65,25 @@ def summaries_break_off(stage: Stage) -> None:
     """Makes each summary leave out what the earlier steps gave it to repeat."""
     stage.cast.aside, stage.cast.aside_breaks_off = "So far, the", True
     stage.cast.facts.clear()
+
+
+@given("every request for a summary overflows too")
+def summaries_overflow(stage: Stage) -> None:
+    """Refuses each of them as too long, however short it is made."""
+    stage.cast.aside_error = OVERFLOW
+
+
+@then("that child has ended, after a bounded number of requests for a summary")
+def summaries_are_bounded(stage: Stage) -> None:
+    """Stops waiting as soon as there are too many."""
+    child = stage.child()
+
+    def count() -> int:
+        return sum(each.actor == Speaker.AUXILIARY for each in stage.provider.exchanges)
+
+    stage.watch_for("the child's end", lambda: stage.results(child) or count() > MAX_SUMMARIES)
+    stage.check.that("the requests", count() <= MAX_SUMMARIES, f"at most {MAX_SUMMARIES}", count())
+    went_on(stage, child)
 
 
 def after_overflow(requests: list[Exchange]) -> list[Exchange]:

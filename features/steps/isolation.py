@@ -15,6 +15,7 @@ from .scripting import will
 
 USER_EDIT, USER_FILE, USER_LINE = "user-edit\n", "user-untracked\n", "user-line\n"
 PARTS, NESTED_PARTS = ("committed", "edited", "added"), ("nested-committed", "nested-added")
+DEEP_FILE = "deep/down/work.log"
 #: The least that a runtime that lets only one writer through is kept waiting for the other.
 STALL_SECONDS = 10
 MARKERS = ("<" * 7, ">" * 7)
@@ -59,6 +60,23 @@ def no_repository(stage: Stage) -> None:
     # A runtime need not ask Git, which has been told to look no further.
     inside = any((folder / ".git").exists() for folder in stage.sandbox.root.parents)
     stage.check.control("TMPDIR is outside any repository", not inside)
+
+
+@given("the project is a plain folder below the user's home")
+def folder_below_home(stage: Stage) -> None:
+    """Starts the target where a search upwards for a repository ends at the home folder."""
+    stage.sandbox.write(stage.sandbox.home / "notes" / "README.md", "No repository.\n")
+    stage.world.folder = "../home/notes"
+
+
+@given('"{agent}" will add files, deep in new folders, that Git ignores')
+def will_add_ignored(stage: Stage, agent: str) -> None:
+    """Has the child leave a file of its work that is ignored, beside one that is not."""
+    child = stage.next_child(agent)
+    stage.sandbox.commit(".gitignore", "*.log\n")
+    commands = ("mkdir -p deep/down", "echo > deep/down/seen", writing(child, DEEP_FILE))
+    child.assignment.isolated = True
+    child.will(stage.cast.reply(Shell("; ".join(commands))), stage.finishing(child))
 
 
 @given("a nested repository")

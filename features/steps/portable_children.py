@@ -11,6 +11,7 @@ from assay.steps import Stage, given, then, when
 
 from .budgets import TOKENS
 from .credentials import places_of
+from .isolation import DEEP_FILE
 from .scheduling import at_work
 
 
@@ -83,6 +84,12 @@ def isolation_without_apply(stage: Stage) -> None:
     repository.remember(stage)
 
 
+def _folders_of(file: Path) -> list[str]:
+    """Its own folder and, for a file deep in a tree, the top of that tree."""
+    tops = (each for each in file.parents if each / DEEP_FILE == file)
+    return [str(each) for each in (file.parent, *tops)]
+
+
 @then("the parent is told a place that holds the work of {agent:child}")
 def told_where_work_is(stage: Stage, agent: str | None) -> None:
     """A file, the folder that it is in or a branch will do. It ends the target before it looks."""
@@ -93,7 +100,7 @@ def told_where_work_is(stage: Stage, agent: str | None) -> None:
     names: set[str] = set()
     for place in places:
         is_file = Path(place).is_absolute()
-        names |= {place, str(Path(place).parent)} if is_file else set(re.split(r"[ (),]+", place))
+        names |= {place, *_folders_of(Path(place))} if is_file else set(re.split(r"[ (),]+", place))
     named = [word for word in re.findall(r"[^\s`'\"<>]+", told) if word.rstrip(".,") in names]
     stage.check.that("what the parent is told", named, f"one of {places}", told)
 

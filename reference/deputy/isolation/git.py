@@ -57,7 +57,11 @@ class Repository:
         ]
 
     def ignored(self) -> list[str]:
-        return self._files("--others", "--ignored", "--directory", "--no-empty-directory")
+        # `ls-files --directory` would pass over those in a folder that is new.
+        listed = self.git(
+            "status", "-z", "--ignored=matching", "--untracked-files=all", "--no-renames"
+        )
+        return [entry[3:] for entry in listed.split("\0") if entry.startswith("!! ")]
 
     def filled_submodules(self) -> list[str]:
         """Those that hold files. Git does not look into one, even if it is not checked out."""
