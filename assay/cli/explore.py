@@ -4,7 +4,6 @@ import math
 import os
 import secrets
 import textwrap
-import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -66,7 +65,6 @@ def execute(arguments: argparse.Namespace) -> int:
             raise EvidenceError(problem)
         trials = Trials(suite, decisions, build, scratch, arguments.workers)
         say(f"Exploring {output.subject(trials.identity)} with --seed {seed}")
-        started = time.monotonic()
         findings: list[Finding] = []
 
         def keep(finding: Finding) -> None:
@@ -77,7 +75,7 @@ def execute(arguments: argparse.Namespace) -> int:
         with output.status_line() as show:
 
             def tell(doing: str) -> None:
-                elapsed = _clock(time.monotonic() - started)
+                elapsed = _clock(search.seconds)
                 show(f"[{elapsed} of {_clock(arguments.minutes * 60)}] {_counts(search)} | {doing}")
 
             search = Search(trials, suite, decisions, areas, tell)

@@ -1,12 +1,15 @@
 """What an area of generated scenarios gives, and how its scenarios are written down."""
 
 import textwrap
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
 
 from hypothesis.strategies import SearchStrategy
 
 LINE_CHARACTERS = 100
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class Written:
     needs: frozenset[str]
     #: Its Gherkin from the first Given on, with no indent.
     steps: str
+    #: Gives the scenarios that are one step plainer, with the greatest steps first.
+    simpler: Callable[[], Iterable["Written"]] = field(default=tuple, compare=False)
 
     @property
     def row(self) -> str:
@@ -31,9 +36,17 @@ class Area:
     name: str
     #: The scenarios that cover each pair of values. They are the same at every call.
     shipped: Callable[[], Sequence[Written]]
-    #: Any scenario that needs only the given features, or `nothing()` if there is none. It shrinks
-    #: towards the plainest.
+    #: Any scenario that needs only the given features, or `nothing()` if there is none.
     drawn: Callable[[Collection[str]], SearchStrategy[Written]]
+
+
+def fewer(items: tuple[T, ...], least: int = 0) -> Iterator[tuple[T, ...]]:
+    """The items without all of them, then without a half, and so on down to without one."""
+    size = len(items)
+    while size:
+        rests = (items[:at] + items[at + size :] for at in range(0, len(items), size))
+        yield from (rest for rest in rests if len(rest) >= least)
+        size = (size + 1) // 2 if size > 1 else 0
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -4,7 +4,7 @@ import contextlib
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from random import Random
@@ -25,8 +25,8 @@ from assay.suite.scope import Unclaimed
 
 #: How many are drawn from one area before the next has its turn.
 BATCH = 12
-#: How many smaller scenarios are run for one failure.
-MAX_SHRINKS = 25
+#: About how many smaller scenarios may be run for one failure.
+MAX_SHRINKS = 60
 
 Outcome = Literal["passed", "known", "failed", "undecided", "out of scope"]
 #: How a scenario failed, and the check that did not hold.
@@ -37,7 +37,7 @@ _SETTINGS = hypothesis.settings(
     database=None,
     deadline=None,
     derandomize=False,
-    phases=(Phase.generate, Phase.shrink),
+    phases=(Phase.generate,),
     suppress_health_check=list(HealthCheck),
     verbosity=Verbosity.quiet,
 )
@@ -71,17 +71,19 @@ class Search:
         self._known = _known_kinds(suite, decisions, trials.identity.version)
         self._found: set[tuple[str, Kind]] = set()
         self.counts: Counter[Outcome] = Counter()
+        #: How long it has spent on the scenarios that it has drawn.
+        self.seconds = 0.0
         #: Those that have yet to be tried again and shrunk, for whoever interrupts the search.
         self.unexamined: list[Finding] = []
 
     def findings(self, seed: int, seconds: float) -> Iterator[Finding]:
         """The same seed draws the same scenarios in the same order, however many there is time for.
 
-        A failure that has been found in time is still shrunk.
+        The time for shrinking a failure comes on top.
         """
-        deadline = time.monotonic() + seconds
         for turn, (name, strategy) in enumerate(cycle(self.areas.items())):
             own_seed = f"{seed} {turn // len(self.areas)} {name}"
+            began = time.monotonic() - self.seconds
             with contextlib.closing(self._trials.new(draw(strategy, own_seed))) as tried:
                 for written, verdict in tried:
                     outcome = self._outcome(verdict)
@@ -90,14 +92,19 @@ class Search:
                     if outcome in ("failed", "undecided") and key not in self._found:
                         self._found.add(key)
                         self.unexamined.append(Finding(written, verdict))
+                    self.seconds = time.monotonic() - began
                     self._tell(f"{name}: {written.name}")
-                    if time.monotonic() >= deadline:
+                    if self.seconds >= seconds:
                         break
+            self.seconds = time.monotonic() - began
             while self.unexamined:
-                finding = self._examine(self.unexamined[0], strategy, own_seed)
+                finding = self._examine(self.unexamined[0])
                 del self.unexamined[0]
-                yield finding
-            if time.monotonic() >= deadline:
+                if finding:
+                    yield finding
+                else:
+                    self.counts += Counter[Outcome]({"failed": -1, "known": 1})
+            if self.seconds >= seconds:
                 return
 
     def _outcome(self, verdict: Scenario) -> Outcome:
@@ -107,28 +114,38 @@ class Search:
             return "out of scope"
         return "passed" if verdict.status is Status.PASS else "undecided"
 
-    def _examine(self, first: Finding, strategy: SearchStrategy[Written], seed: str) -> Finding:
+    def _examine(self, first: Finding) -> Finding | None:
+        """None if it is a known failure after all, which only its other parts had disguised."""
         written, kind = first.scenario, _kind(first.verdict)
         if first.verdict.status is not Status.FAIL:
             return first
         if _kind(self._trials.again(written)) != kind:
             return Finding(written, first.verdict, is_unsteady=True)
-        runs_left, has_begun = MAX_SHRINKS, False
-
-        def fails_alike(smaller: Written) -> bool:
-            nonlocal runs_left, has_begun
-            if has_begun and runs_left:
-                for _ in self._trials.new([smaller]):
-                    runs_left -= 1
-                    self._tell(f"shrinking: {smaller.name}")
-            known = self._trials.verdicts.get(smaller.steps)
-            fails = known is not None and _kind(known) == kind
-            has_begun |= fails
-            return fails
-
-        # With the same seed it comes to the same scenario, by way of verdicts that it has.
-        smallest = _find(strategy, seed, fails_alike) or written
+        smallest = self._shrunk(written, kind)
+        near = (self._trials.verdicts.get(each.steps) for each in smallest.simpler())
+        if any(verdict and self._outcome(verdict) == "known" for verdict in near):
+            self._known.add(kind)
+            return None
         return Finding(smallest, self._trials.verdicts[smallest.steps])
+
+    def _shrunk(self, written: Written, kind: Kind) -> Written:
+        """Hypothesis would need thousands of runs for this, and a real runtime's take seconds."""
+        verdicts, last_run = self._trials.verdicts, len(self._trials.verdicts) + MAX_SHRINKS
+        # After a step that works, it goes on from that step, and comes round to the earlier ones.
+        place = 0
+        while len(verdicts) < last_run:
+            steps = [each for each in written.simpler() if each.steps != written.steps]
+            order = [*range(place, len(steps)), *range(min(place, len(steps)))]
+            tried = (at for at in order if steps[at].steps in verdicts)
+            alike = next((at for at in tried if _kind(verdicts[steps[at].steps]) == kind), None)
+            if alike is not None:
+                written, place = steps[alike], alike
+            elif untried := [steps[at] for at in order if steps[at].steps not in verdicts]:
+                for smaller, _ in self._trials.new(untried[: self._trials.workers]):
+                    self._tell(f"shrinking: {smaller.name}")
+            else:
+                break
+        return written
 
 
 def _kind(verdict: Scenario) -> Kind:
@@ -143,7 +160,7 @@ def _kind_of(failure: Failure) -> Kind:
     return failure.kind, failure.check and re.sub(r" \(\d+\)", "", failure.check)
 
 
-def _known_kinds(suite: Suite, decisions: Decisions, version: str | None) -> Collection[Kind]:
+def _known_kinds(suite: Suite, decisions: Decisions, version: str | None) -> set[Kind]:
     """Those that are expected of generated scenarios, whose checks are named by what they find."""
     entries = (each for each in decisions.failures if each.applies_to(version))
     return {
@@ -165,14 +182,6 @@ def draw(strategy: SearchStrategy[Written], seed: str) -> list[Written]:
         drawn.append(written)
         return False
 
-    _find(strategy, seed, note)
+    with contextlib.suppress(NoSuchExample):
+        hypothesis.find(strategy, note, settings=_SETTINGS, random=Random(seed))
     return drawn
-
-
-def _find(
-    strategy: SearchStrategy[Written], seed: str, is_sought: Callable[[Written], bool]
-) -> Written | None:
-    try:
-        return hypothesis.find(strategy, is_sought, settings=_SETTINGS, random=Random(seed))
-    except NoSuchExample:
-        return None

@@ -23,7 +23,7 @@ class Trials:
         self, suite: Suite, decisions: Decisions, build: Build, scratch: Path, workers: int
     ) -> None:
         self._suite, self._decisions, self._build = suite, decisions, build
-        self._scratch, self._workers = scratch, workers
+        self._scratch, self.workers = scratch, workers
         self.identity = identify(build)
         #: By a scenario's steps, its first verdict.
         self.verdicts: dict[str, Scenario] = {}
@@ -53,7 +53,7 @@ class Trials:
             by_name[script.name], row = written, self._suite.rows[script.row]
             jobs.append(Job(script, row, self._build, self.identity, None, self._decisions.excused))
         if jobs:
-            plan = Plan(jobs, self._suite.steps_folders, self._scratch, folder, self._workers)
+            plan = Plan(jobs, self._suite.steps_folders, self._scratch, folder, self.workers)
             with contextlib.closing(verdicts(plan)) as found:
                 yield from ((by_name[job.script.name], verdict) for job, verdict in found)
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from assay.explore.area import feature
 from assay.explore.areas.authority.model import POSSIBLE, Attempt
-from assay.explore.areas.authority.scenarios import drawn, shelved, written
+from assay.explore.areas.authority.scenarios import drawn, shelved
 from assay.explore.pairs import pairs_of
 from assay.suite.lint import load_linted
 
@@ -39,13 +39,6 @@ def test_a_drawn_scenario_needs_only_what_is_claimed(data, others):
 
 def test_nothing_is_drawn_for_a_target_that_claims_no_restriction():
     assert drawn({"nesting", "background"}).is_empty
-
-
-def test_a_drawn_scenario_shrinks_to_one_plain_attempt():
-    plainest = find(drawn(EVERY_NEED), lambda _: True, settings=settings(database=None))
-
-    attempt = Attempt("an agent's list of tools", "a call", "nothing")
-    assert plainest == written(plainest.name, [attempt])
 
 
 def test_a_drawn_scenario_lints(tmp_path):

@@ -1,13 +1,14 @@
 """`assay explore`, on an area whose model is wrong from three files on."""
 
 import shlex
+from dataclasses import replace
 
 import pytest
 from hypothesis import strategies
 
 from assay.cli import explore, main
 from assay.explore import search
-from assay.explore.area import Area, Written
+from assay.explore.area import Area, Written, fewer
 
 
 def written(files):
@@ -17,7 +18,10 @@ And the user has run "touch {" ".join(f"f{n}" for n in range(files))}"
 When the parent delegates to "probe"
 Then that child {"succeeds" if files < 3 else "does not succeed"}
 """
-    return Written(f"With {files} files", ("E02.b",), frozenset(), steps)
+    plainer = range(1, files)
+    return Written(
+        f"With {files} files", ("E02.b",), frozenset(), steps, lambda: map(written, plainer)
+    )
 
 
 def area(least, most):
@@ -57,6 +61,27 @@ def test_a_failure_is_shrunk_and_written_as_a_suite_that_repeats_it(assay, tmp_p
     known = ("--suite", "found", "--expect", "expected.toml", "-n", "1")
     code, said = assay("explore", *known, areas=[area(3, 4)])
     assert (code, "2 tried: 2 known" in said) == (0, True), said
+
+
+def test_a_known_failure_is_no_news_when_other_parts_have_disguised_it(assay, tmp_path):
+    assay("explore", "--out", "found", "-n", "1", areas=[area(3, 3)])
+    assay("run", "--suite", "found", "--rows", "E02", "--out", "run")
+    assay("expect", "run", "--suite", "found", "--out", "expected.toml", "--reason", "Known.")
+    known = written(3)
+    steps = known.steps.replace("that child does not succeed", 'the file "f9" exists')
+
+    def drawing(*simpler):
+        disguised = replace(known, steps=steps, simpler=lambda: simpler)
+        return [Area("files", list, lambda claimed: strategies.just(disguised))]
+
+    flags = ("explore", "--suite", "found", "--expect", "expected.toml", "-n", "1")
+    assert assay(*flags, areas=drawing(known))[0] == 0
+    assert assay(*flags, areas=drawing(written(1)))[0] == 1
+
+
+def test_fewer_takes_away_all_then_halves_then_single_items():
+    assert list(fewer((1, 2, 3))) == [(), (3,), (1, 2), (2, 3), (1, 3), (1, 2)]
+    assert list(fewer((1,), least=1)) == []
 
 
 def test_an_interruption_keeps_what_has_been_found(assay, tmp_path, monkeypatch):

@@ -1,12 +1,11 @@
 """Attempts as scenarios: those that ship, and those that are drawn."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 from hypothesis import strategies as st
 
-from assay.explore.area import Area, Written, table
+from assay.explore.area import Area, Written, fewer, table
 from assay.explore.areas.authority.model import (
     AGENT_EDITS,
     CALL,
@@ -214,8 +213,13 @@ def drawn(claimed: Collection[str]) -> st.SearchStrategy[Written]:
     # By their places, since Hypothesis would print the whole list to name the strategy.
     singles = (st.sampled_from(range(len(kin))).map(kin.__getitem__) for kin in by_kin.values())
     lists = [st.lists(each, min_size=1, max_size=MAX_DRAWN) for each in singles]
-    name = "Attempts that were drawn get past no restriction"
-    return st.one_of(lists).map(_with_their_parts).map(partial(written, name))
+    return st.one_of(lists).map(_with_their_parts).map(_drawn)
+
+
+def _drawn(attempts: Iterable[Attempt]) -> Written:
+    distinct = tuple(dict.fromkeys(attempts))
+    whole = written("Attempts that were drawn get past no restriction", distinct)
+    return replace(whole, simpler=lambda: map(_drawn, fewer(distinct, least=1)))
 
 
 def _with_their_parts(attempts: list[Attempt]) -> list[Attempt]:

@@ -1,11 +1,13 @@
 """Any tree: deeper than those that ship, in every mode, with more routes at once."""
 
 import itertools
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import partial
 
 from hypothesis import strategies
 
-from assay.explore.area import Written
+from assay.explore.area import Written, fewer
 from assay.explore.areas.trees.cases import (
     CALLS,
     Branch,
@@ -34,11 +36,12 @@ def drawn(claimed: Collection[str]) -> strategies.SearchStrategy[Written]:
     ]
     if not choices:
         return strategies.nothing()
-    return strategies.sampled_from(choices).flatmap(lambda choice: _cases(*choice)).map(_named)
+    # By their places, since Hypothesis would print the whole list to name the strategy.
+    cases = strategies.sampled_from(range(len(choices))).flatmap(lambda at: _cases(*choices[at]))
+    return cases.map(partial(_named, frozenset(claimed)))
 
 
 def _branches(event: Event, place: Place, mode: str, claimed: frozenset[str]) -> list[Branch]:
-    """The plainest first."""
     top_routes = (*CALLS, Route.REVIVAL, Route.CODE)
     every = (
         Branch(route, moment, depth, top_route)
@@ -96,8 +99,38 @@ def _go_together(place: Place, first: Branch, other: Branch) -> bool:
     return place is Place.BACKGROUND or in_one_call
 
 
-def _named(case: Case) -> Written:
+def _named(claimed: frozenset[str], case: Case) -> Written:
     place = (
         "the foreground and the background" if case.place is Place.MIXED else f"the {case.place}"
     )
-    return written(f"A tree in {place} after {case.event}, in {case.mode} mode", case)
+    return replace(
+        written(f"A tree in {place} after {case.event}, in {case.mode} mode", case),
+        simpler=lambda: (
+            _named(claimed, each) for each in _simpler(case) if _is_sound(claimed, each)
+        ),
+    )
+
+
+def _simpler(case: Case) -> Iterator[Case]:
+    yield from (replace(case, branches=rest) for rest in fewer(case.branches, least=1))
+    yield replace(case, mode=MODES[0])
+    yield replace(case, messages=2)
+    for at, branch in enumerate(case.branches):
+        for each in (
+            Branch(Route.CALL, branch.moment),
+            Branch(branch.route, branch.moment),
+            replace(branch, depth=min(branch.depth, 2)),
+            replace(branch, route=Route.CALL),
+            replace(branch, top_route=Route.CALL),
+            replace(branch, moment=Moment.REQUEST),
+        ):
+            yield replace(case, branches=(*case.branches[:at], each, *case.branches[at + 1 :]))
+
+
+def _is_sound(claimed: frozenset[str], case: Case) -> bool:
+    """Whether it could have been drawn."""
+    first, *others = case.branches
+    possible = _branches(case.event, case.place, case.mode, claimed)
+    return all(each in possible for each in case.branches) and all(
+        _go_together(case.place, first, each) for each in others
+    )

@@ -1,11 +1,12 @@
-"""Any launch that the model can judge. The first of each choice is the plainest."""
+"""Any launch that the model can judge, and the plainer ones that it shrinks to."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from hypothesis import strategies as st
 
-from assay.explore.area import Written
+from assay.explore.area import Written, fewer
 from assay.explore.areas.work import model
 from assay.explore.areas.work.model import NEEDS, Case, Ending, Mode, Overlap, Worker
 from assay.explore.areas.work.writing import written
@@ -35,7 +36,29 @@ OVERLAPPED = dict.fromkeys(Overlap, "an edit") | dict.fromkeys(
 def drawn(claimed: Collection[str]) -> st.SearchStrategy[Written]:
     if "isolation" not in claimed:
         return st.nothing()
-    return _cases(frozenset(claimed)).map(lambda case: written(_name(case), case))
+    return _cases(frozenset(claimed)).map(_written)
+
+
+def _written(case: Case) -> Written:
+    return replace(written(_name(case), case), simpler=lambda: map(_written, _simpler(case)))
+
+
+def _simpler(case: Case) -> Iterator[Case]:
+    if not case.overlap:
+        yield from (replace(case, workers=rest) for rest in fewer(case.workers, least=1))
+        yield replace(case, mode=Mode.KEEP)
+    yield replace(case, overlap=None)
+    yield replace(case, checkout=model.CHECKOUTS[0])
+    yield replace(case, has_refusing_hook=False)
+    yield from (replace(case, settings=rest) for rest in fewer(case.settings))
+    yield from (replace(case, before=rest) for rest in fewer(case.before))
+    yield from (replace(case, meanwhile=rest) for rest in fewer(case.meanwhile))
+    for at, worker in enumerate(case.workers):
+        plainer = [replace(worker, left=model.LEFT[0])]
+        plainer += (replace(worker, changes=rest) for rest in fewer(worker.changes, least=1))
+        for each in plainer:
+            if not case.overlap or OVERLAPPED[case.overlap] in each.changes:
+                yield replace(case, workers=(*case.workers[:at], each, *case.workers[at + 1 :]))
 
 
 def _name(case: Case) -> str:
