@@ -25,8 +25,9 @@ from assay.suite.scope import Unclaimed
 
 #: How many are drawn from one area before the next has its turn.
 BATCH = 12
-#: About how many smaller scenarios may be run for one failure.
+#: About how many smaller scenarios may be run for one failure, and for how long.
 MAX_SHRINKS = 60
+MAX_SHRINK_SECONDS = 300
 
 Outcome = Literal["passed", "known", "failed", "undecided", "out of scope"]
 #: How a scenario failed, and the check that did not hold.
@@ -132,20 +133,20 @@ class Search:
         """Hypothesis would need thousands of runs for this, and a real runtime's take seconds."""
         verdicts, last_run = self._trials.verdicts, len(self._trials.verdicts) + MAX_SHRINKS
         # After a step that works, it goes on from that step, and comes round to the earlier ones.
-        place = 0
-        while len(verdicts) < last_run:
+        place, deadline = 0, time.monotonic() + MAX_SHRINK_SECONDS
+        while True:
             steps = [each for each in written.simpler() if each.steps != written.steps]
             order = [*range(place, len(steps)), *range(min(place, len(steps)))]
             tried = (at for at in order if steps[at].steps in verdicts)
             alike = next((at for at in tried if _kind(verdicts[steps[at].steps]) == kind), None)
             if alike is not None:
                 written, place = steps[alike], alike
-            elif untried := [steps[at] for at in order if steps[at].steps not in verdicts]:
-                for smaller, _ in self._trials.new(untried[: self._trials.workers]):
-                    self._tell(f"shrinking: {smaller.name}")
-            else:
-                break
-        return written
+                continue
+            untried = [steps[at] for at in order if steps[at].steps not in verdicts]
+            if not untried or len(verdicts) >= last_run or time.monotonic() >= deadline:
+                return written
+            for smaller, _ in self._trials.new(untried[: self._trials.workers]):
+                self._tell(f"shrinking: {smaller.name}")
 
 
 def _kind(verdict: Scenario) -> Kind:
