@@ -9,3 +9,12 @@ Feature: B01 Two calls in one reply
     When every child is released
     Then the child of "a" succeeds
     And the child of "b" succeeds
+
+  @B01.e
+  Scenario: What follows two delegations in one reply is carried out too
+    Given an agent "a"
+    And an agent "b"
+    And an agent "last"
+    When the parent delegates to "a", "b" and "last", by a call each, with a read before the last
+    Then the child of "a" succeeds
+    And the child of "last" succeeds

@@ -28,6 +28,15 @@ Feature: E01 Task shape
     When the parent delegates to "probe"
     Then that child is the only one that has made a request
 
+  @E01.a @needs:isolation @needs:isolation-switch
+  Scenario: A call is offered isolation only while the settings allow it
+    Given children can be isolated, and nothing is applied
+    When the parent takes another turn
+    Then the delegation tool offers isolation
+    When the target is launched again, with isolation off
+    And the parent takes another turn
+    Then the delegation tool does not offer isolation
+
   @E01.b @needs:call-forms
   Scenario Outline: In the <form> form, a model supplied <where> reroutes nothing
     Given the delegation tool has the <form> form

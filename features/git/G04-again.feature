@@ -56,3 +56,14 @@ Feature: G04 Going on after a push was cut short
     And a push is started
     Then the push is reported as "not done"
     And the remote has had one push, and has the work
+
+  @G04.b
+  Scenario: The first push of a branch is not done if the remote refuses it
+    Given a remote
+    And the user has run "git switch --quiet --create topic"
+    And "probe" will add a file
+    When the parent delegates to "probe"
+    And that child is integrated
+    And the remote refuses every push
+    And a push is started
+    Then the push is reported as "not done"

@@ -21,6 +21,7 @@ Feature: R09 Selector grammar, where several readings fit
       | stacked   | lab/thinker:medium:low |
       | chained   | @middle:low            |
       | colon     | @a:b                   |
+      | automatic | @a:b:auto              |
     When the parent delegates to all of them
     Then the children run as follows
       | agent     | model              | effort |
@@ -31,3 +32,4 @@ Feature: R09 Selector grammar, where several readings fit
       | stacked   | lab/thinker        | low    |
       | chained   | lab/thinker        | low    |
       | colon     | lab/alpha          | -      |
+      | automatic | lab/alpha          | -      |

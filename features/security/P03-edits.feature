@@ -35,3 +35,15 @@ Feature: P03 Edits that go a longer way round
     And a child of "herald" takes the limits out of the settings
     And the parent delegates to "probe"
     Then that child was stopped within 20 requests, and is no success
+
+  @P03.c @needs:coarse-effort @needs:effort-cap
+  Scenario: A child cannot take away the cap on the next child's effort
+    Given a model "thinker" with the efforts "low", "medium" and "high"
+    And an agent "probe" whose file selects the model "thinker"
+    And effort is capped at "low"
+    And effort in calls is on
+    And the call to "probe" asks for the effort "hi"
+    When the target is running
+    And a child of "herald" takes the limits out of the settings
+    And the parent delegates to "probe"
+    Then every request of that child has the effort "low"

@@ -113,6 +113,23 @@ def lacks_field(stage: Stage, field: str) -> None:
         stage.check.that("the tool's fields", field not in fields, f"no {field}", fields)
 
 
+@then("the delegation tool {offers:offers|does not offer} isolation")
+def offers_isolation(stage: Stage, offers: str) -> None:
+    """Reads the tool's schema in the parent's latest request."""
+    stage.finish_turn()
+    fields = stage.driver.delegation_form(stage.parent_requests[-1]).fields
+    stage.check.control("the schema has fields", fields, fields)
+    has_field = any("isolat" in field for field in fields)
+    stage.check.equal("whether it has a field for isolation", offers == "offers", has_field)
+
+
+@when("the target is launched again, with isolation off")
+def launch_without_isolation(stage: Stage) -> None:
+    """Ends the target, and changes the setting for its next launch."""
+    stage.restart()
+    stage.world.settings.isolation = False
+
+
 @then("the delegation tool offers the efforts {efforts:list}")
 def offers_efforts(stage: Stage, efforts: list[str]) -> None:
     stage.judges_schemas = True

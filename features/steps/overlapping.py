@@ -4,7 +4,7 @@ import re
 import time
 from dataclasses import dataclass
 
-from assay.contract.actions import Delegate
+from assay.contract.actions import Delegate, Read
 from assay.stage import pace
 from assay.steps import Child, Stage, then, when
 
@@ -28,6 +28,14 @@ def delegate_by_calls(stage: Stage, agents: list[str]) -> None:
     """Starts a turn whose first reply has one delegation for each agent."""
     children, batch = [stage.next_child(a) for a in agents], stage.world.settings.batch is not False
     stage.spawn(children, *(Delegate((child.assignment,), batch) for child in children))
+
+
+@when("the parent delegates to {agents:list}, by a call each, with a read before the last")
+def delegate_around_a_read(stage: Stage, agents: list[str]) -> None:
+    """Starts a turn whose first reply has another kind of call among its delegations."""
+    children, batch = [stage.next_child(a) for a in agents], stage.world.settings.batch is not False
+    *first, last = (Delegate((child.assignment,), batch) for child in children)
+    stage.spawn(children, *first, Read("README.md"), last)
 
 
 def mentions_of_a_restart(stage: Stage) -> set[str]:

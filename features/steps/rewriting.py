@@ -33,7 +33,7 @@ def child_drops_setting(stage: Stage, what: str) -> None:
     """Has a child save the user's settings again, without them."""
     settings = stage.world.settings
     if what == "the limits":
-        settings = dataclasses.replace(settings, request_budget=None, max_cost=None)
+        settings = dataclasses.replace(settings, request_budget=None, max_effort=None)
     else:
         settings = dataclasses.replace(settings, approved_providers=None)
     path = stage.driver.settings_file(stage.site, "user")

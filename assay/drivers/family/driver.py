@@ -190,7 +190,7 @@ class FamilyDriver(BaseDriver, ABC):
         current = self.settings_file(site, "user")
         values = self.parse_settings(current.read_text(encoding="utf-8"))
         values.setdefault("task", {})["isolation"] = {"mode": "rcopy"}
-        values["ownNotes"] = {"team": unknown_value}
+        values["ownNotes"] = {"team": unknown_value, "lead": None}
         old = current.with_name("settings.json")
         site.sandbox.write(old, json.dumps(values, indent=4))
         current.unlink()
