@@ -75,7 +75,7 @@ class Sandbox:
         # Git's template is mostly sample hooks, which take time to copy and to delete.
         self.git("init", "--template=", str(self.repo), cwd=self.root)
         for name in ("hooks", "info"):
-            (self.repo / ".git" / name).mkdir()
+            (self.repo / ".git" / name).mkdir(parents=True)
         self.commit("README.md", "A small project.\n")
         #: What the probe reports from inside the target.
         self.log = Log(self.root / "log", changes)
