@@ -96,8 +96,8 @@ def test_an_extension_gives_omp_a_policy_guarantee(programs, examples, more, cod
     assert done.returncode == code, done.stdout + done.stderr
     scenarios = read_run(examples / "run").records["E06"].scenarios
     statuses = [each.status for each in scenarios if each.clauses == ("E06.b",)]
-    # The last needs a reload of extensions, which OMP does not claim.
-    assert statuses == [status] * 5 + [Status.SKIPPED]
+    # One needs a reload of extensions, which OMP does not claim.
+    assert sorted(statuses) == sorted([status] * 6 + [Status.SKIPPED])
 
 
 #: For each example: the file, the text and what takes its place, and words of the failure.
