@@ -35,5 +35,5 @@ def declaration(
             world.Probe: fields_of(world.Probe),
             **{kind: fields_of(kind) for kind in (actions.Assignment, *_ACTIONS)},
         },
-        met_anyway=met_anyway,
+        met_anyway=met_anyway | {"upwards": "an owner is addressed by its name, like any agent"},
     )
