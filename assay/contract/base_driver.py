@@ -274,7 +274,8 @@ class BaseDriver(Describing):
 
     @ability
     def control(self, name: str, *words: str) -> str:
-        """What a user types to "start", "list", "view", "stop", "reply" to or "clear" a child.
+        """What a user types to "start", "list", "view", "stop", "reply" to or "clear" a child,
+        or to list the "agents".
 
         A driver that has it needs none of the four methods that end in `_child`.
         """

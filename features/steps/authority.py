@@ -94,6 +94,7 @@ def user_says_no(stage: Stage) -> None:
 @when("the user says no to each of {count:d} questions")
 def says_no_to_each(stage: Stage, count: int) -> None:
     """Stops early if a question is missing, which later steps then see in its child's fate."""
+    stage.check.control("the user has been asked", stage.session.has_question())
     for _ in range(count):
         if stage.session.has_question():
             stage.session.answer_question(False)

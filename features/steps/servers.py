@@ -160,7 +160,11 @@ def delegate_to_failing_program(stage: Stage, agent: str, what: str) -> None:
     """Has the program give a word of its answer, and then end badly."""
     child = stage.new_child(agent)
     child.assignment.text = f"say {child.answer} and {'crash' if what == 'crashes' else 'refuse'}"
+    earlier = len(stage.sandbox.log.drained("agent prompted"))
     _prompt_program(stage, child)
+    stage.check.control(
+        "the program has run", stage.sandbox.log.drained("agent prompted")[earlier:]
+    )
 
 
 @when('the parent delegates to "{agent}" in isolation, where it writes a file')
