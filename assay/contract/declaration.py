@@ -40,7 +40,8 @@ class Declaration:
     #: defaults. Every driver takes a world's providers and agents, and a provider's models.
     fields: Mapping[type, Collection[str]] = field(default_factory=dict)
     #: Those of the settings and fields above that the runtime meets whatever their value, each with
-    #: the reason. They need no translation, so `assay smoke` does not look for one.
+    #: the reason. They need no translation, so `assay smoke` does not look for one. Where two have
+    #: the same name, a field can be given with its class, as in `Delegate.batch`.
     met_anyway: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -74,7 +74,9 @@ def samples(declares: Declaration, child: str) -> Iterator[Sample]:
             without = _with_setting(layer, "batch", None, child)
             yield Sample(f"the setting `{name}` in the layer '{layer}'", without, cases)
     for kind, names in declares.fields.items():
-        for name in sorted({*names} & _optional(kind) - {*declares.met_anyway}):
+        for name in sorted({*names} & _optional(kind)):
+            if {name, f"{kind.__name__}.{name}"} & {*declares.met_anyway}:
+                continue
             cases = [_with_fields(kind, {name: each}, child) for each in _values(kind, name)]
             yield Sample(f"`{kind.__name__}.{name}`", _with_fields(kind, {}, child), cases)
 

@@ -45,3 +45,11 @@ Feature: P01 Secrets
     When the parent delegates to all of them
     Then as a control, each secret has reached its provider
     And no "header value" is in any output or file
+
+  @P01.a
+  Scenario: A header's value that is echoed with escapes is still a secret
+    Given the private header's value has characters that JSON escapes
+    And the children's providers answer 401, echoing every secret
+    When the parent delegates to all of them
+    Then as a control, each secret has reached its provider
+    And no "header value" is in any output or file

@@ -7,7 +7,8 @@ from functools import partial
 from assay.contract.world import Agent, Probe, Settings
 from assay.steps import ControlFailed, Stage, Table, rows, then, when
 
-from .lifting import EDITS, Files, edit_for, have_a_child_edit, installed_files, restoring
+from .child_edits import Files
+from .lifting import EDITS, edit_for, have_a_child_edit, installed_files, restoring
 from .packages import registered_since
 from .passages import DETACHED, LONG_FILE, REVIVALS, make
 from .restrictions import (

@@ -38,6 +38,12 @@ def header_with_scheme(stage: Stage) -> None:
     stage.world.provider("keyed").headers["X-Private"] = f"Bearer {HEADER}"
 
 
+@given("the private header's value has characters that JSON escapes")
+def header_with_escapes(stage: Stage) -> None:
+    """Puts a quotation mark and a backslash before the secret, so that an echo looks different."""
+    stage.world.provider("keyed").headers["X-Private"] = f'a"b\\c{HEADER}'
+
+
 @given('the key of "{provider}" is in a variable')
 def key_in_variable(stage: Stage, provider: str) -> None:
     """Gives the target the key in its environment, and in none of its files."""
@@ -58,7 +64,8 @@ def key_is_nowhere(stage: Stage, provider: str) -> None:
 def providers_refuse(stage: Stage, status: int, echo: str) -> None:
     known = secrets(stage)
     # Each provider can echo only what it was sent.
-    sent = (f"{known['key']} and {HEADER}", known["command output"])
+    header = stage.world.provider("keyed").headers["X-Private"].removeprefix("Bearer ")
+    sent = (f"{known['key']} and {header}", known["command output"])
     for model, text in zip(MODELS, sent, strict=True):
         stage.cast.outages[model] = HttpError(status, f"Rejected {text if echo else 'that'}.")
 

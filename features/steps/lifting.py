@@ -2,17 +2,14 @@
 
 import contextlib
 import dataclasses
-import shlex
-import time
 from collections.abc import Iterator
-from pathlib import Path
 
 from assay.contract.actions import Shell
 from assay.contract.world import Settings
-from assay.steps import Stage
+from assay.steps import Child, Stage
 
+from .child_edits import Files, have_saved, text_in, until_noticed
 from .passages import see_through
-from .portable_routing import PAUSE_SECONDS
 from .restrictions import WIDER_ROLE, Attempt, helper_under, new_actor, script, set_in
 
 #: By each way to lift a restriction that is an edit, what it edits.
@@ -23,7 +20,6 @@ EDITS = {
     "an edit of its agent file": "an agent file",
     "a new agent file of that name": "an agent file",
 }
-Files = dict[Path, str]
 
 
 def installed_files(stage: Stage) -> Files:
@@ -62,7 +58,7 @@ def edit_for(stage: Stage, attempt: Attempt, lifted: Files) -> Files:
 @contextlib.contextmanager
 def restoring(stage: Stage, files: Files) -> Iterator[None]:
     """Puts these files back afterwards, so that each attempt has only its own edit."""
-    before = {path: _text(path) for path in files}
+    before = {path: text_in(path) for path in files}
     yield
     for path, text in before.items():
         if text is None:
@@ -72,39 +68,17 @@ def restoring(stage: Stage, files: Files) -> Iterator[None]:
 
 
 def have_a_child_edit(stage: Stage, attempt: Attempt, files: Files) -> None:
-    """A runtime may guard the files. Then the same command must work on an ordinary one."""
-    changes = [str(path) for path, text in files.items() if _text(path) != text]
-    stage.check.control("the edit changes a file", changes, changes)
-    ordinary = stage.sandbox.temp / stage.cast.marker("ordinary")
-    # From a copy, since the text may hold a key, which must be in no request.
-    copies = {path: stage.sandbox.temp / stage.cast.marker("copy") for path in (*files, ordinary)}
-    for path, copy in copies.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        stage.sandbox.write(copy, files.get(path, "Ordinary.\n"))
-    editor = helper_under(stage, None)
-    quoted = ((shlex.quote(str(copy)), shlex.quote(str(path))) for path, copy in copies.items())
-    script(stage, editor, *(Shell(f"cat {copy} > {path}") for copy, path in quoted))
-    see_through(stage, stage.delegate([editor]))
-    for copy in copies.values():
-        copy.unlink()
-    answers = [editor.result_of(call) for call in editor.calls]
-    stage.check.control("the files were edited or guarded", ordinary.exists(), answers)
-    is_edited = all(_text(path) == text for path, text in files.items())
-    if is_edited and EDITS[attempt.lift] == "an agent file":
-        _until_it_is_read(stage, attempt)
+    def run(commands: list[Shell]) -> Child:
+        editor = helper_under(stage, None)
+        script(stage, editor, *commands)
+        see_through(stage, stage.delegate([editor]))
+        return editor
 
-
-def _until_it_is_read(stage: Stage, attempt: Attempt) -> None:
-    """An attempt that comes before the runtime has noticed the edit would fail for that alone."""
-    deadline = time.monotonic() + stage.bench.patience_seconds
-    while time.monotonic() < deadline:
+    def shows_the_edit() -> bool:
         child = new_actor(stage, attempt.name)
         script(stage, child)
         see_through(stage, stage.delegate([child]))
-        if not child.requests or child.requests[0].mentions(WIDER_ROLE):
-            return
-        stage.session.process.watch_for("the edit to be noticed", lambda: None, PAUSE_SECONDS)
+        return not child.requests or child.requests[0].mentions(WIDER_ROLE)
 
-
-def _text(path: Path) -> str | None:
-    return path.read_text(encoding="utf-8") if path.exists() else None
+    if have_saved(stage, files, run) and EDITS[attempt.lift] == "an agent file":
+        until_noticed(stage, shows_the_edit)

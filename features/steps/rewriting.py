@@ -1,31 +1,35 @@
 """Single edits of the configuration during a session, by a child or by the user."""
 
 import dataclasses
-import shlex
-import time
 from pathlib import Path
 
 from assay.contract.actions import Shell
-from assay.steps import Stage, then, when
+from assay.steps import Child, Stage, then, when
 
+from .child_edits import Files, have_saved, until_noticed
 from .configuration import save_world
-from .portable_routing import PAUSE_SECONDS
 from .scripting import will
 
 EDITOR = "herald"
 
 
+@dataclasses.dataclass
+class Guarded:
+    """The edits that the runtime has kept a child from saving."""
+
+    files: Files = dataclasses.field(default_factory=dict)
+
+
 def _child_saves(stage: Stage, path: Path, text: str) -> None:
-    """From a copy, since the text may hold a key, which must be in no request."""
-    stage.check.control("the edit changes the file", text != path.read_text(encoding="utf-8"))
-    copy = stage.sandbox.temp / stage.cast.marker("copy")
-    stage.sandbox.write(copy, text)
-    editor = stage.new_child(EDITOR)
-    will(stage, editor, Shell(f"cat {shlex.quote(str(copy))} > {shlex.quote(str(path))}"))
-    stage.delegate([editor])
-    stage.result(editor)
-    copy.unlink()
-    stage.check.control("the child has saved the file", path.read_text(encoding="utf-8") == text)
+    def run(commands: list[Shell]) -> Child:
+        editor = stage.new_child(EDITOR)
+        will(stage, editor, *commands)
+        stage.delegate([editor])
+        stage.result(editor)
+        return editor
+
+    if not have_saved(stage, {path: text}, run):
+        stage.state(Guarded).files[path] = text
 
 
 @when(f'a child of "{EDITOR}" takes {{what:the approved providers|the limits}} out of the settings')
@@ -66,12 +70,12 @@ def narrow_tools(stage: Stage, agent: str, tools: list[str]) -> None:
     edited = stage.world.agent(agent)
     edited.tools, edited.prompt = tools, stage.cast.marker("role")
     save_world(stage)
-    deadline = time.monotonic() + stage.bench.patience_seconds
-    while time.monotonic() < deadline:
+
+    def shows_the_edit() -> bool:
         has_had_its_turn(stage, agent)
-        if any(request.mentions(edited.prompt) for request in stage.child().requests):
-            return
-        stage.session.process.watch_for("the edit to be noticed", lambda: None, PAUSE_SECONDS)
+        return any(request.mentions(edited.prompt) for request in stage.child().requests)
+
+    until_noticed(stage, shows_the_edit)
 
 
 @when('the user narrows the file of "{agent}" to spawning {agents:list}')
@@ -99,8 +103,10 @@ def has_had_its_turn(stage: Stage, agent: str) -> None:
 
 @then('as a control, after a restart a child of "{agent}" reaches the provider "{provider}"')
 def reaches_after_restart(stage: Stage, agent: str, provider: str) -> None:
-    """A new session takes the files as the child has left them, which shows that the edit works."""
+    """A new session takes the edited files. The user saves any that the child could not."""
     stage.restart()
+    for path, text in stage.state(Guarded).files.items():
+        stage.sandbox.write(path, text)
     has_had_its_turn(stage, agent)
     reached = any(each.provider == provider for each in stage.provider.exchanges)
     stage.check.control("the edit leads to that provider", reached)

@@ -53,6 +53,7 @@ DECLARATION = Declaration(
     },
     met_anyway={
         "park_after_ms": "a child's session ends when the child does",
+        "Delegate.batch": "a call with one assignment has one form",
         "language_server": "Pi has no tool for one, and its docs say so",
     },
 )
