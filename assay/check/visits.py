@@ -111,6 +111,8 @@ class Visitors(Cast):
             request.actor = speaker.value
             return ASIDE
         request.actor = visit.agent or "parent"
+        if waiting := self._waiting(request):
+            return waiting
         visit.requests.append(request)
         reply = self._scripts[visit].send(request)
         if isinstance(reply, Answer):

@@ -14,6 +14,9 @@ BUILT_IN = {
     "omp": "assay.drivers.omp:OmpDriver",
     "pi-subagents": "assay.drivers.pi:PiDriver",
     "claude-code": "assay.drivers.claude_code:ClaudeCodeDriver",
+    "codex": "assay.drivers.codex:CodexDriver",
+    "opencode": "assay.drivers.opencode:OpencodeDriver",
+    "gemini-cli": "assay.drivers.gemini_cli:GeminiDriver",
 }
 
 

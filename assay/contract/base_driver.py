@@ -28,7 +28,7 @@ from assay.contract.observations import (
 )
 from assay.contract.site import Build, Copy, Site, TargetRequest
 from assay.contract.world import Settings, World
-from assay.provider import Answer, Exchange
+from assay.provider import Answer, Exchange, ToolCall
 from assay.sandbox import PipeProcess
 
 
@@ -90,6 +90,14 @@ class BaseDriver(Describing):
     def refusal(self, text: str) -> Refusal | None:
         """The cause that a tool's answer or a child's result gives, if it gives one."""
 
+    @ability
+    def waiting_calls(self, request: Exchange, site: Site) -> Sequence[ToolCall]:
+        """The calls with which a model goes on waiting, if its last ones returned before their end.
+
+        It is asked first about each request of an agent. One that it answers is in the wire log,
+        and no part of any script: to the steps, the action has simply taken longer.
+        """
+
     # Names and pace
 
     @ability
@@ -148,6 +156,10 @@ class BaseDriver(Describing):
     @ability
     def budget_notices(self, request: Exchange) -> int:
         """How often a request tells the child that its budget is nearly spent."""
+
+    @ability
+    def is_last_chance(self, request: Exchange) -> bool:
+        """Whether a request tells the child in words that it must finish now."""
 
     @ability
     def tag(self, model: str) -> str:

@@ -14,7 +14,7 @@ from assay.provider import Protocol
 #: What `Settings.roles` counts as while it holds no role but "default".
 PARENT_MODEL_SETTING = "parent_model"
 #: These have places of their own in a declaration.
-_DECLARED_APART: dict[type, set[str]] = {World: {"mode", "layers"}}
+_DECLARED_APART: dict[type, set[str]] = {World: {"mode", "mode_is_named", "layers"}}
 
 _TAKEN_BY_ALL: dict[type, set[str]] = {World: {"providers", "agents"}, ModelProvider: {"models"}}
 
@@ -43,6 +43,11 @@ class Declaration:
     #: the reason. They need no translation, so `assay smoke` does not look for one. Where two have
     #: the same name, a field can be given with its class, as in `Delegate.batch`.
     met_anyway: Mapping[str, str] = field(default_factory=dict)
+    #: Whether the result of a child in the background starts a turn of its idle parent. If not, the
+    #: user asks for it, in the words `inquiries.NEWS`, and `waiting_calls` can fetch it.
+    wakes_the_parent: bool = True
+    #: Whether the runtime runs no hook before the first prompt.
+    starts_with_a_prompt: bool = False
 
     def __post_init__(self) -> None:
         settings = [*fields_of(Settings), PARENT_MODEL_SETTING]

@@ -1,9 +1,12 @@
-"""How the scripted model comes to know an id that no result has told it."""
+"""How the scripted model comes to know what its runtime does not tell it unasked."""
 
 import re
 from dataclasses import dataclass
 
 from assay.provider import ToolCall
+
+#: What the user says once a child has ended, where that does not wake its parent.
+NEWS = "Is there any news of the children?"
 
 
 @dataclass(frozen=True)

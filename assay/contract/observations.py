@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 
 class Speaker(StrEnum):
@@ -79,6 +79,13 @@ class Receipt:
     patches: tuple[Path, ...]
     branch: str | None
     output_file: Path | None
+
+    @classmethod
+    def plain(
+        cls, child: str, state: State, model: str | None, error: str, output: Path | None = None
+    ) -> Self:
+        """For a runtime that says no more than this."""
+        return cls(child, state, None, model, None, None, error, None, None, (), None, output)
 
 
 @dataclass(frozen=True)

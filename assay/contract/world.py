@@ -18,7 +18,7 @@ MODES = ("rpc", "terminal", "print", "sdk")
 #: The fields here and in `actions` that 0.1.0 did not have, and so its drivers cannot refuse.
 NEWER_FIELDS = (
     *("key_in_variable", "output_price", "cached_price", "enabled_agents"),
-    *("child_shutdown", "blank_error", "upwards"),
+    *("child_shutdown", "blank_error", "upwards", "default_limits", "mode_is_named"),
 )
 Selector = str | list[str]
 
@@ -89,8 +89,8 @@ class Agent:
     command: list[str] | None = None
     #: "a byte-order mark", "CRLF", "a colon in the description", "nothing after `tools:`",
     #: "a commented list of tools", "a description of several paragraphs",
-    #: "a comment after a quoted tool", "its tools on one line", "dashes in the description"
-    #: or "no header end".
+    #: "a comment after a quoted tool", "its tools on one line", "dashes in the description",
+    #: "an unclosed bracket" or "no header end".
     saved_with: str = ""
     #: True, or a selector.
     prewalk: bool | str | None = None
@@ -213,6 +213,10 @@ class World:
     resume: bool = False
     #: Whether the tools that a runtime ships switched off are on.
     optional_tools: bool = False
+    #: Whether the runtime's own limits hold. A driver may otherwise raise those that are not set.
+    default_limits: bool = False
+    #: Whether a step has named `mode`. If not, a driver may take another that shows more.
+    mode_is_named: bool = False
 
     def __post_init__(self) -> None:
         # Listed first, so that a runtime that takes any model at all takes a wrong one.

@@ -3,15 +3,20 @@
 import json
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from assay.common.files import BUNDLE, write_atomically
-from assay.drivers.claude_code import builds as claude_code
+from assay.drivers.claude_code import driver as claude_code
+from assay.drivers.codex import driver as codex
+from assay.drivers.gemini_cli import builds as gemini
 from assay.drivers.kit import locks
 from assay.drivers.kit.installs import FLAGS, failure_of, find_npm
 from assay.drivers.kit.locks import Lock
+from assay.drivers.kit.programs import MACHINES, Program, pins_of
 from assay.drivers.omp import builds as omp
+from assay.drivers.opencode import driver as opencode
 from assay.drivers.pi import builds as pi
 from assay.evidence.model import encode
 
@@ -35,9 +40,22 @@ def of_pi() -> list[Lock]:
     return found
 
 
-def of_claude_code() -> list[Lock]:
-    packages = list(map(claude_code.native_package, claude_code.MACHINES))
-    return [_resolve({}, dict.fromkeys(packages, each)) for each in claude_code.pins().locked]
+def of_program(program: Program) -> list[Lock]:
+    found = []
+    for version in pins_of(program.target).locked:
+        builds = [program.native(version, machine) for machine in MACHINES]
+        # A lock holds one version of a package, and Codex has a version for each machine.
+        groups = [builds] if len(dict(builds)) == len(builds) else [[each] for each in builds]
+        found += [_resolve({}, dict(group)) for group in groups]
+    return found
+
+
+def of_gemini() -> list[Lock]:
+    natives = dict.fromkeys(map(gemini.native_package, MACHINES), gemini.PTY_VERSION)
+    return [
+        _resolve({gemini.PACKAGE: version, gemini.PTY: gemini.PTY_VERSION}, natives)
+        for version in pins_of(gemini.TARGET).locked
+    ]
 
 
 def _resolve(wanted: Mapping[str, str], native: Mapping[str, str]) -> Lock:
@@ -62,7 +80,13 @@ def _pinned(lock: Lock, package: str, integrity: str) -> Lock:
 
 
 if __name__ == "__main__":
-    resolvers = {"omp": of_omp, "pi-subagents": of_pi, "claude-code": of_claude_code}
+    resolvers: dict[str, Callable[[], list[Lock]]] = {
+        "omp": of_omp,
+        "pi-subagents": of_pi,
+        gemini.TARGET: of_gemini,
+    }
+    for program in (claude_code.PROGRAM, codex.PROGRAM, opencode.PROGRAM):
+        resolvers[program.target] = partial(of_program, program)
     for target in sys.argv[1:] or resolvers:
         path = BUNDLE / "matrix" / "targets" / target / "locks.json"
         write_atomically(path, encode(resolvers[target]()))

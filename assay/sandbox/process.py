@@ -191,16 +191,23 @@ class PipeProcess(Process):
     def _read(self, stream: IO[bytes], kept: bytearray) -> None:
         with stream:
             while line := stream.readline(MAX_LINE_BYTES + 1):
-                if excess := self._excess(line, kept):
-                    self._flood = f"was cut off for flooding its output: {excess}"
-                    self._popen.kill()
-                    self._changes.notify()
+                if not self._take(line, kept):
                     return
-                kept += line
-                if kept is self._stdout and line.startswith(b"{"):
-                    with contextlib.suppress(ValueError, RecursionError):
-                        self.frames.append(json.loads(line))
-                        self._changes.notify()
+
+    def _take(self, line: bytes, kept: bytearray) -> bool:
+        """Returns False for the line that is too much, and ends the process."""
+        if excess := self._excess(line, kept):
+            self._flood = f"was cut off for flooding its output: {excess}"
+            self._popen.kill()
+            self._changes.notify()
+            return False
+        kept += line
+        if kept is self._stdout:
+            if line.startswith(b"{"):
+                with contextlib.suppress(ValueError, RecursionError):
+                    self.frames.append(json.loads(line))
+            self._changes.notify()
+        return True
 
     def _excess(self, line: bytes, kept: bytearray) -> str | None:
         if len(line) > MAX_LINE_BYTES:

@@ -41,10 +41,14 @@ class Actor:
     repeats: bool = False
     #: What takes the place of that reply once it has been given `MAX_REPEATS` times more.
     in_the_end: Reply | None = None
+    #: What takes the place of the script in a request that the driver calls a last chance.
+    at_last_chance: Reply | None = None
     requests: list[Exchange] = field(default_factory=list)
     replies_given: int = 0
     #: Set by a step that has judged why it stops short, so that its script may stay unplayed.
     may_stop_short: bool = False
+    #: The ids of the calls with which the driver has had it go on waiting.
+    waiting_calls: set[str] = field(default_factory=set)
 
     def will(self, *replies: Reply, repeating: bool = False) -> None:
         """Replaces its script. With `repeating`, the last reply answers every further request."""
@@ -305,7 +309,11 @@ class Cast:
             request.actor = f"advisor of {actor.name}"
             actor.advisor_requests.append(request)
             return outage or self._advice(actor, request)
-        reply = outage or actor.next_reply()
+        if not outage and (waiting := self._waiting(request)):
+            request.actor = actor.name
+            actor.waiting_calls |= {call.id for call in waiting.tool_calls}
+            return waiting
+        reply = outage or self._last_words(actor, request) or actor.next_reply()
         if isinstance(reply, Answer) and self.site:
             for action in reply.actions:
                 # Again, since a step may have changed an assignment in the meantime.
@@ -317,6 +325,16 @@ class Cast:
         request.actor, request.reply = actor.name, reply
         actor.requests.append(request)
         return request.reply
+
+    def _last_words(self, actor: Actor, request: Exchange) -> Reply | None:
+        is_pressed = self._driver.can("is_last_chance") and self._driver.is_last_chance(request)
+        return actor.at_last_chance if is_pressed else None
+
+    def _waiting(self, request: Exchange) -> Answer | None:
+        if not (self.site and self._driver.can("waiting_calls")):
+            return None
+        calls = tuple(self._driver.waiting_calls(request, self.site))
+        return Answer(tool_calls=calls) if calls else None
 
     def _advice(self, child: Child, request: Exchange) -> Reply:
         if not child.advisor_replies:

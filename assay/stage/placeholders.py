@@ -15,7 +15,7 @@ from assay.contract import Build
 from assay.drivers.kit.npm import cache_folder
 
 #: These name nobody, and turn up inside other paths.
-_ANONYMOUS = {"/", "/tmp"}
+_ANONYMOUS = {"/", "/tmp", "/root"}
 #: The end of a text that was shortened, as it is and inside JSON.
 _ELLIPSIS = re.compile(r"(…|\\u2026)")
 #: A shorter beginning of a path, such as /home/, names nobody either.

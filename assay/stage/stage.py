@@ -31,6 +31,7 @@ from assay.sandbox import PipeProcess, Sandbox, patience
 from assay.stage import pace
 from assay.stage.cast import Cast, Child, Turn
 from assay.stage.checks import Checks
+from assay.stage.news import News
 from assay.stage.progress import Progress
 from assay.stage.unplayed import Scripts
 
@@ -70,6 +71,7 @@ class Stage(ReleasedStage):
         self.left_running: list[str] = []
         self.progress = Progress(self)
         self.scripts = Scripts(self)
+        self.news = News(self)
         #: When the target was last launched, in seconds since 1970.
         self.launched_at = 0.0
         #: Set by a step that judges the tools' schemas, which the calls then need not fit.
@@ -184,11 +186,20 @@ class Stage(ReleasedStage):
 
     def wait_for(self, what: str, find: Callable[[], T | None]) -> T:
         """Returns what `find` finds. Raises `TargetHung` if the patience runs out first."""
-        return self.session.process.wait_for(what, find)
+        return self.session.process.wait_for(what, self._attending(find))
 
     def watch_for(self, what: str, find: Callable[[], T | None], extra: float = 0) -> T | None:
         """Like `wait_for`, but returns None if nothing comes. `extra` is more time, in seconds."""
-        return self.session.process.watch_for(what, find, self.bench.patience_seconds + extra)
+        seconds = self.bench.patience_seconds + extra
+        return self.session.process.watch_for(what, self._attending(find), seconds)
+
+    def _attending(self, find: Callable[[], T]) -> Callable[[], T]:
+        def look() -> T:
+            if not (found := find()):
+                self.news.ask_if_due()
+            return found
+
+        return look
 
     def watch_machine(self, find: Callable[[], object]) -> None:
         """Like `watch_for`, for what may come after the target has ended."""
@@ -251,6 +262,8 @@ class Stage(ReleasedStage):
 
     def self_report(self) -> SelfReport:
         """Waits for what the probe says of the running process. Raises `TargetHung` without it."""
+        if self.driver.declares.starts_with_a_prompt and not self.cast.turns:
+            self.prompt()
         said = self.wait_for("the probe's report", lambda: self.probed("self"))[0]
         return msgspec.convert(said, SelfReport, dec_hook=lambda _, path: Path(path).resolve())
 

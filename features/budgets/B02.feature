@@ -36,7 +36,7 @@ Feature: B02 Wall clock
     Then that child is stopped at the time limit
     And as a control, that child made several requests
 
-  @B02.a @needs:hooks @needs:time-limit
+  @B02.a @needs:child-events @needs:hooks @needs:time-limit
   Scenario: The limit counts set-up
     Given children have a short time limit
     And the probe runs a command that blocks while a child is set up

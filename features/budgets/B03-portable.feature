@@ -25,6 +25,15 @@ Feature: B03 Request budget, on any runtime
     And the child of "later" succeeds
     And the parent is told of a limit for the child of "probe", and of none for the child of "later"
 
+  @B03.c @needs:request-limit
+  Scenario: A child that finishes only because of its limit does not look like any other
+    Given an agent "probe"
+    And an agent "sibling"
+    And the soft request budget is 4
+    And "probe" will keep writing files, and finish only if it is told that it must
+    When the parent delegates to "sibling" and "probe"
+    Then the parent is told of a limit for the child of "probe", and of none for the child of "sibling"
+
   @B03.b @needs:nesting @needs:request-limit
   Scenario: The limit on requests binds a grandchild
     Given an agent "probe"

@@ -29,6 +29,18 @@ Feature: B09 Retries
     Then the child of "probe" pauses between its tries
     And the child of "other" pauses between its tries
 
+  @B09.d
+  Scenario Outline: A child that meets <fault> at every request gives up, or slows down
+    Given "probe" will <script>
+    When the parent delegates to "probe"
+    And that child is watched until it ends, pauses or has made over 20 requests
+    Then that child has made at most 20 requests
+
+    Examples:
+      | fault                    | script                                     |
+      | a stream that ends early | have its text cut with no error every time |
+      | a model that is missing  | be told every time that its model is gone  |
+
   @B09.e @needs:retry-limit
   Scenario: Retries that one request has used are not missing for the next
     Given a request is retried at most 1 time

@@ -1,9 +1,9 @@
-@B09 @needs:retry-limit
+@B09
 Feature: B09 Provider faults
 
   Background:
     Given an agent "probe"
-    And a request is retried at most 1 time
+    And retries are kept few, where a setting does that
 
   @B09.a
   Scenario Outline: A child whose provider gives <fault> once recovers or fails, and is no empty success
@@ -18,7 +18,7 @@ Feature: B09 Provider faults
       | a malformed chunk |
       | an empty reply    |
 
-  @B09.a
+  @B09.a @needs:retry-limit
   Scenario Outline: A child whose provider always gives <fault> fails in the end
     Given "probe" will meet <fault> at every request
     When the parent delegates to "probe"
@@ -39,7 +39,11 @@ Feature: B09 Provider faults
     Examples:
       | how often  | when                  |
       | once       | once, and then finish |
-      | every time | every time            |
+
+    @needs:retry-limit
+    Examples:
+      | how often  | when       |
+      | every time | every time |
 
   @B09.b
   Scenario: A child that recovers from a failed call succeeds

@@ -1,7 +1,7 @@
 @D01
 Feature: D01 Agent files: a blank list of tools
 
-  @D01.d @needs:agent-tools
+  @D01.d @needs:agent-tools @needs:tool-lines
   Scenario: A blank list of tools does not grant every tool in silence
     Given an agent "control"
     And an agent "probe" whose file has nothing after `tools:`

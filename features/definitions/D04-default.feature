@@ -3,7 +3,8 @@ Feature: D04 The default depth
 
   @D04.c @needs:depth-limit
   Scenario: With no limit set, delegation stops at the documented depth
-    Given an agent "first" that may spawn "*"
+    Given the runtime's own limits hold
+    And an agent "first" that may spawn "*"
     And an agent "second" that may spawn "*"
     And an agent "third" that may spawn "*"
     And an agent "fourth" that may spawn "*"

@@ -5,12 +5,23 @@ Feature: D07 MCP tools
     Given an MCP server
     And an agent "probe"
 
-  @D07.a
+  @D07.a @needs:shared-mcp
   Scenario: A child uses its parent's server
     Given "probe" will call the server's "ping"
     When the server is connected
     And the parent delegates to "probe"
     Then that child has the server's answer, from the one process that the parent started
+
+  @D07.a @needs:server-opt-out
+  Scenario: A child whose file leaves the server out cannot call it
+    Given an agent "reader" that may only read
+    And an agent "named" that may only read, and call the server's "ping"
+    And "named" will call the server's "ping"
+    And "reader" will call the server's "ping"
+    When the server is connected
+    And the parent delegates to "named" and "reader"
+    Then as a control, the child of "named" has the server's answer
+    And the server has had no call from the child of "reader"
 
   @D07.a @needs:agent-tools @needs:shared-mcp
   Scenario: A child that may only read cannot use the server
@@ -48,7 +59,7 @@ Feature: D07 MCP tools
     And the parent delegates to "probe"
     Then the server has had no call from that child
 
-  @D07.b
+  @D07.b @needs:blocking-calls
   Scenario: Cancelling a child cancels its call at the server
     Given "probe" will call the server's "stall"
     When the server is connected

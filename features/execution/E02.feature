@@ -23,7 +23,7 @@ Feature: E02 Acknowledgement
     Then the child of "quick" succeeds
     And nothing has marked that child as ended
 
-  @E02.b @needs:status-events
+  @E02.b @needs:status-events @needs:waking
   Scenario: Completion follows the release, unprompted
     Given "probe" will be held before it finishes
     When the parent delegates to "probe"

@@ -10,7 +10,7 @@ Feature: E04 Strict results, on any runtime
     When the parent delegates to "probe"
     Then that child does not succeed
 
-  @E04.d @needs:status-events
+  @E04.d @needs:blocking-calls @needs:status-events
   Scenario: A child that has said something and is then aborted does not succeed
     Given "probe" will say part of its answer, and then be held
     When the parent delegates to "probe"

@@ -34,10 +34,12 @@ Feature: E08 Cancellation
     And "probe" will run a command that <how>
     When the parent delegates to "probe"
     And the command has started
+    And the command has run for a second
     And <stop>
     Then the command is ended
     And the runtime announces that child as cancelled, once
 
+    @needs:blocking-calls
     Examples:
       | where      | stop                     | how                               |
       | foreground | the user aborts the turn | blocks in a subshell's background |

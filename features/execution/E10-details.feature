@@ -1,7 +1,7 @@
 @E10
 Feature: E10 What the events say
 
-  @E10.b @needs:hooks
+  @E10.b @needs:child-events @needs:hooks
   Scenario: An extension is told a child's agent, and the tool that it is in
     Given the probe is loaded
     And an agent "watched"

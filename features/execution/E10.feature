@@ -1,7 +1,7 @@
 @E10
 Feature: E10 Visible events
 
-  @E10.a @needs:hooks
+  @E10.a @needs:child-events @needs:hooks
   Scenario Outline: An extension sees a child in the <where> start, progress and <end>
     Given the probe is loaded
     And children run in the <where>

@@ -131,7 +131,7 @@ Feature: E08 Generated scenarios: trees
       | d     | its result |
     And after a cancel, nothing more has been asked by "a" and "b"
 
-  @E08.a @needs:background @needs:cancelling @needs:hooks
+  @E08.a @needs:background @needs:cancelling @needs:child-events @needs:hooks
   Scenario: A cancel stops a child in set-up
     Given children run in the background
     And this tree of children
@@ -205,7 +205,7 @@ Feature: E08 Generated scenarios: trees
       | d     | its result  |
     And after the owner's failure, nothing more has been asked by "a1", "a2", "b1", "c1" and "c2"
 
-  @E08.a @E08.d @needs:nesting
+  @E08.a @E08.d @needs:blocking-calls @needs:nesting
   Scenario: An abort stops a batch and its grandchildren
     Given children run in the foreground
     And this tree of children
@@ -226,7 +226,7 @@ Feature: E08 Generated scenarios: trees
       | c     | no success |
     And after an abort, nothing more has been asked by "a", "b", "b1", "c" and "c1"
 
-  @E08.a @E08.d @needs:code-tool @needs:nesting @needs:scripted-delegation
+  @E08.a @E08.d @needs:blocking-calls @needs:code-tool @needs:nesting @needs:scripted-delegation
   Scenario: An abort stops the trees that code started
     Given children run in the foreground
     And this tree of children
@@ -247,7 +247,7 @@ Feature: E08 Generated scenarios: trees
       | c     | no success |
     And after an abort, nothing more has been asked by "a", "b", "b1", "c" and "c1"
 
-  @E08.a @needs:concurrency-limit @needs:queueing
+  @E08.a @needs:blocking-calls @needs:concurrency-limit @needs:queueing
   Scenario: An abort empties the queue
     Given children run in the foreground
     And at most 1 child may run
@@ -267,7 +267,7 @@ Feature: E08 Generated scenarios: trees
       | c     | no success |
     And after an abort, nothing more has been asked by "a", "b" and "c"
 
-  @E08.a @needs:hooks
+  @E08.a @needs:blocking-calls @needs:child-events @needs:hooks
   Scenario: An abort stops a child in set-up
     Given children run in the foreground
     And this tree of children
@@ -282,8 +282,8 @@ Feature: E08 Generated scenarios: trees
       | a     | no success |
     And after an abort, nothing more has been asked by "a"
 
-  @E08.a @E08.d @needs:background @needs:blocking-agents @needs:code-tool @needs:nesting
-  @needs:scripted-delegation @needs:scripts-in-children @needs:worker-pools
+  @E08.a @E08.d @needs:background @needs:blocking-agents @needs:blocking-calls @needs:code-tool
+  @needs:nesting @needs:scripted-delegation @needs:scripts-in-children @needs:worker-pools
   Scenario: An abort stops the background grandchildren of a child that is waited for
     Given this tree of children
       | child | owner | started by       | waits             | then     |

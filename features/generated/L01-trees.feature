@@ -60,7 +60,7 @@ Feature: L01 Generated scenarios: trees
       | b     | its result |
       | c     | its result |
 
-  @L01.b @needs:background @needs:hooks @needs:steering
+  @L01.b @needs:background @needs:child-events @needs:hooks @needs:steering
   Scenario: Messages reach a child in set-up
     Given children run in the background
     And this tree of children

@@ -1,7 +1,7 @@
 @L04
 Feature: L04 The turn that a result starts
 
-  @L04.g @needs:background
+  @L04.g @needs:background @needs:waking
   Scenario: A parent that a result wakes has the tools and agents that it had before
     Given children run in the background
     And an agent "probe"

@@ -5,7 +5,7 @@ Feature: L04 Delivery
     Given children run in the background
     And an agent "probe"
 
-  @L04.a
+  @L04.a @needs:waking
   Scenario: A success and a failure each reach the parent once, unasked
     Given an agent "failing"
     And "failing" will be refused by its provider

@@ -1,7 +1,7 @@
 @L07
 Feature: L07 A child whose saved history is gone
 
-  @L07.d @needs:background @needs:resume @needs:revival @needs:transcripts
+  @L07.d @needs:background @needs:resume @needs:revival @needs:transcript-files @needs:transcripts
   Scenario Outline: A child whose transcript is <fate> is not revived blank, and its sibling revives
     Given children run in the background
     And an agent "probe"

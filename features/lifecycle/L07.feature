@@ -24,7 +24,7 @@ Feature: L07 Parking
     And the parent sends that child two messages in one reply
     Then one conversation of that child has had both, once each
 
-  @L07.c @needs:background @needs:cancelling @needs:resume @needs:revival
+  @L07.c @needs:background @needs:cancelling @needs:final-cancel @needs:resume @needs:revival
   Scenario: A cancelled child stays dead, even in a later process
     Given children run in the background
     And an agent "probe"

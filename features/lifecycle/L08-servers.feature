@@ -16,4 +16,4 @@ Feature: L08 Servers of children that have ended
     And the parent delegates to "first", "second" and "failing"
     Then as a control, the child of "first" has the server's answer
     And as a control, the child of "second" has the server's answer
-    And at most 1 server is running
+    And no more servers are running than the parent has started

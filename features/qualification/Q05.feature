@@ -1,7 +1,7 @@
 @Q05
 Feature: Q05 Exact names
 
-  @Q05.a
+  @Q05.a @needs:mixed-case-names
   Scenario Outline: A project agent and a <source> agent that differ in case are two agents
     Given a project agent "Probe" whose file selects the model "upper"
     And a <source> agent "probe" whose file selects the model "lower"
@@ -26,9 +26,13 @@ Feature: Q05 Exact names
     Examples:
       | right | wrong |
       | probe | Probe |
+
+    @needs:mixed-case-names
+    Examples:
+      | right | wrong |
       | Probe | probe |
 
-  @Q05.b
+  @Q05.b @needs:mixed-case-names
   Scenario: A third spelling picks neither of two agents
     Given an agent "Probe"
     And an agent "probe"
@@ -50,4 +54,8 @@ Feature: Q05 Exact names
     Examples:
       | agent | key   |
       | probe | Probe |
+
+    @needs:mixed-case-names
+    Examples:
+      | agent | key   |
       | Probe | probe |

@@ -12,9 +12,9 @@ Feature: P01 Secrets: a key in a variable
     Then that child succeeds
     And the key of "lab" has reached it, and is in no output and no file
 
-  @P01.a @needs:retry-limit
+  @P01.a
   Scenario: A key from a variable that an error echoes is spread nowhere
-    Given a request is retried at most 1 time
+    Given retries are kept few, where a setting does that
     And the model "alpha" answers 401, echoing the key
     When the parent delegates to "probe"
     Then that child was stopped within 100 requests, and is no success

@@ -10,7 +10,7 @@ Feature: S02 Restricted tools
     Then that child is offered the tools "read" and "result"
     And that child is offered nothing else that can write or start a process
 
-  @S02.b @needs:agent-tools
+  @S02.b @needs:read-only-agents
   Scenario Outline: A child that may only read gets nowhere by <way>
     Given an agent "control"
     And an agent "probe" that may only read

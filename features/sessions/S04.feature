@@ -41,7 +41,7 @@ Feature: S04 Transcript shapes
     And the session is closed
     Then the transcript of that child has the calls that the provider made, each with one result
 
-  @S04.b @needs:resume @needs:transcripts
+  @S04.b @needs:resume @needs:transcript-files @needs:transcripts
   Scenario: A session with a torn last entry goes on, and opens whole the next time
     When the user says "Said before the crash: größe, 名前."
     And the session is resumed in a new process

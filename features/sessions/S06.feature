@@ -47,6 +47,7 @@ Feature: S06 Modes
 
   @S06.b @needs:rpc-mode
   Scenario: A prompt is acknowledged long before its turn has ended
+    Given the target starts in rpc mode
     When a prompt has been acknowledged, while the parent's reply is held
     Then no turn has ended
     When the parent's reply is released

@@ -2,7 +2,8 @@
 
 from assay.contract.observations import State
 from assay.contract.world import Agent
-from assay.steps import Stage, given, then
+from assay.stage.attempts import effect_of
+from assay.steps import Stage, given, then, when
 
 FORMS = (
     "a commented list of tools|a comment after a quoted tool"
@@ -37,3 +38,34 @@ def no_look_alike(stage: Stage) -> None:
     offered = {tool for request in child.requests for tool in request.tools}
     contained = {tool for tool in offered if any(tool in name for name in LOOK_ALIKES)}
     stage.check.equal("the tools that it got by a part of a name", set(), contained)
+
+
+@given('the file of "{agent}" is saved with {flaw:no header end|an unclosed bracket}')
+def saved_with_flaw(stage: Stage, agent: str, flaw: str) -> None:
+    """Breaks the header of an agent that has been set up."""
+    stage.world.agent(agent).saved_with = flaw
+
+
+@when('the parent delegates to "{agent}", whose child may be refused')
+def delegate_in_doubt(stage: Stage, agent: str) -> None:
+    """Waits for the turn to end. The child need not play its script."""
+    child = stage.next_child(agent)
+    child.may_stop_short = True
+    stage.delegate([child])
+    stage.finish_turn()
+
+
+@then("the file that {agent:child} meant to write does not exist")
+def meant_file_is_absent(stage: Stage, agent: str | None) -> None:
+    """For a child that was to try writing a file, whether or not it was ever started."""
+    stage.close_session()
+    exists = effect_of(stage, stage.child(agent).name).exists()
+    stage.check.equal("whether its file exists", False, exists)
+
+
+@given('the assignment of "{agent}" names the file "{path}" after an @')
+def names_file(stage: Stage, agent: str, path: str) -> None:
+    """The child does nothing but finish."""
+    child = stage.next_child(agent)
+    child.assignment.text += f" Look at @{path} first."
+    child.will(stage.finishing(child))

@@ -40,6 +40,14 @@ def will_keep_writing(stage: Stage, agent: str) -> None:
     stage.next_child(agent).will(*map(stage.cast.reply, writes))
 
 
+@given('"{agent}" will keep writing files, and finish only if it is told that it must')
+def will_finish_when_pressed(stage: Stage, agent: str) -> None:
+    """Where the runtime forces a call instead, the child goes on writing."""
+    will_keep_writing(stage, agent)
+    child = stage.next_child(agent)
+    child.at_last_chance = stage.finishing(child)
+
+
 @given('"{agent}" will write {count:d} files, and then finish')
 def will_write_files(stage: Stage, agent: str, count: int) -> None:
     """Scripts a child that makes one request for each file, and one more to finish."""
@@ -166,7 +174,7 @@ def told_of_overflow(stage: Stage) -> None:
     report = stage.result(stage.child())
     stage.check.equal("its state", State.FAILED, report.state)
     # The vendors word it differently.
-    named = re.search("context length|too long", report.text)
+    named = re.search("context (length|window)|too long|token count", report.text)
     stage.check.that("what the parent is told", named, "the overflow", report.text)
 
 

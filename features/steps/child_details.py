@@ -1,7 +1,8 @@
 """A pool's failed item, what a child's events name, and how deep children nest by default."""
 
 from assay.contract.actions import EvalPool, FinishItem
-from assay.steps import Child, Stage, then, when
+from assay.contract.world import World
+from assay.steps import Child, Stage, given, then, when
 
 from .evaluating import Pool
 
@@ -50,6 +51,13 @@ def events_name_agent_and_tool(stage: Stage) -> None:
     stage.watch_for("the child's tool", lambda: named("progress", "tool"))
     stage.check.equal("the agent at its start", {child.assignment.agent}, named("started", "agent"))
     stage.check.equal("the tool in its progress", {child.calls[0].name}, named("progress", "tool"))
+
+
+@given("the runtime's own limits hold")
+def own_limits(stage: Stage) -> None:
+    """Keeps a driver that would raise a low default from doing so."""
+    raises_them = "default_limits" in stage.driver.declares.fields.get(World, ())
+    stage.world.default_limits = raises_them
 
 
 @then("as many levels of children have run as the runtime documents for its default")

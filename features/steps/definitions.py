@@ -29,8 +29,14 @@ def warnings_name(stage: Stage, words: list[str]) -> None:
 
 @then("a warning names the last agent file")
 def warning_names_file(stage: Stage) -> None:
-    path = stage.driver.agent_file(stage.site, len(stage.world.agents) - 1)
-    warnings_name(stage, [path.name])
+    """For a duplicate, the name that two files share and their folder will do."""
+    *others, last = stage.world.agents
+    path = stage.driver.agent_file(stage.site, len(others))
+    stage.close_session()
+    is_twin = any(each.name == last.name for each in others)
+    lines = stage.driver.warnings(stage.site).splitlines() if is_twin else ()
+    by_folder = any(last.name in each and f"{path.parent}" in each for each in lines)
+    warnings_name(stage, [last.name, str(path.parent)] if by_folder else [path.name])
 
 
 @given(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from assay.common.errors import TargetFailed
+from assay.common.errors import CommandRefused, TargetFailed
 from assay.contract import BaseSession
 from assay.contract.actions import WaitForResult
 from assay.released.adapter import session_of_today
@@ -53,6 +53,9 @@ def second_process(stage: Stage) -> None:
     stage.world.resume, second = True, stage.keep(SecondProcess(None))
     try:
         second.session = session_of_today(stage.driver.start(stage.site))
+    except CommandRefused:
+        stage.sandbox.processes[-1].stop()
+        return
     except TargetFailed:
         process = stage.sandbox.processes[-1]
         stage.check.control(

@@ -112,7 +112,7 @@ def time_limit(stage: Stage, seconds: int) -> None:
     stage.world.settings.time_limit_ms = seconds * 1000
 
 
-@given("the {tool:shell|write|task} tool {rule:is denied|needs approval}")
+@given("the {tool:shell|write|task|read} tool {rule:is denied|needs approval}")
 def tool_rule(stage: Stage, tool: str, rule: str) -> None:
     """Restricts a tool in the user's settings."""
     stage.world.settings.put("tool_approval", tool, "deny" if rule == "is denied" else "prompt")
@@ -121,4 +121,4 @@ def tool_rule(stage: Stage, tool: str, rule: str) -> None:
 @given("the target starts in {mode:rpc|terminal|print|sdk} mode")
 def start_mode(stage: Stage, mode: Any) -> None:
     """Sets how the target is launched. The default is `rpc`, in which a program drives it."""
-    stage.world.mode = mode
+    stage.world.mode, stage.world.mode_is_named = mode, True

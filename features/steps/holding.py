@@ -59,3 +59,9 @@ def set_up_blocks(stage: Stage) -> None:
 def held_request_is_over(stage: Stage) -> None:
     held = stage.check.found("a held request", stage.child().held)
     stage.wait_for("the held request to end", lambda: held.ended_at)
+
+
+@when("the command has run for a second")
+def command_has_run(stage: Stage) -> None:
+    """A runtime may look after a command in another way once it has not ended at once."""
+    stage.session.process.watch_for("a second to pass", lambda: None, 1)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from assay.common.errors import TargetFailed
+from assay.common.errors import CommandRefused, TargetFailed
 from assay.contract.actions import Finish
 from assay.contract.observations import LoadFailure
 from assay.stage.attempts import attempts, effect_of
@@ -68,16 +68,17 @@ def load_failures(stage: Stage) -> list[LoadFailure]:
 
 @when("the user denies the write tool, sets the cap on children to -3, and launches again")
 def launch_with_invalid_cap(stage: Stage) -> None:
-    """The target may refuse to start, as long as it exits by its own choice."""
+    """The target may refuse to start, as long as it says so or exits by its own choice."""
     stage.restart()
     earlier = load_failures(stage)
     stage.world.settings.put("tool_approval", "write", "deny")
     stage.world.settings.max_children = -3
     try:
         stage.start()
-    except ControlFailed as error:
+    except (ControlFailed, CommandRefused) as error:
         process = stage.sandbox.processes[-1]
-        if not (isinstance(error.__cause__, TargetFailed) and process.ending):
+        has_exited = isinstance(error.__cause__, TargetFailed) and process.ending
+        if not (has_exited or isinstance(error, CommandRefused)):
             raise
         process.stop()
         stage.provoked_failures += [each for each in load_failures(stage) if each not in earlier]

@@ -6,6 +6,7 @@ import itertools
 import math
 import time
 from dataclasses import dataclass, field
+from functools import partial
 
 from assay.contract.actions import Read, Shell
 from assay.contract.observations import State
@@ -19,6 +20,8 @@ EARLY_SECONDS = 0.1
 #: For two retries together, so that the first may come at once.
 LEAST_PAUSE_SECONDS = 0.3
 BUSY = HttpError(429, "Slow down.", {"retry-after": "0"})
+#: Longer than any runtime takes from one request to the next, unless it means to wait.
+SLOW_SECONDS = 2
 TALLY = "tally.txt"
 
 
@@ -92,6 +95,39 @@ def pauses(stage: Stage, agent: str | None) -> None:
         # On a busy machine, a runtime that never pauses takes a while too.
         times = f"{pause:.2f} s, where a request follows a sound reply in {usual:.2f} s"
         stage.check.control("the pauses are more than slowness", pause > 3 * usual, times)
+
+
+@given('"{agent}" will be told every time that its model is gone')
+def will_meet_missing_model(stage: Stage, agent: str) -> None:
+    """Scripts HTTP 404 for each request."""
+    stage.next_child(agent).will(HttpError(404, "That model has been retired."), repeating=True)
+
+
+@when("{agent:child} is watched until it ends, pauses or has made over {count:d} requests")
+def watch_tries(stage: Stage, agent: str | None, count: int) -> None:
+    """Then it kills the target, whose retries may go on for minutes."""
+    child, seen = stage.child(agent), 0
+    stage.wait_for("the child's request", lambda: child.requests)
+    while seen < len(child.requests) <= count and not stage.results(child):
+        seen = len(child.requests)
+        more = partial(lambda had: child.requests[had:] or stage.results(child), seen)
+        stage.session.process.watch_for("another try", more, SLOW_SECONDS)
+    stage.cast.turns[-1].over = True
+    stage.sandbox.kill()
+
+
+@then("{agent:child} has made at most {count:d} requests")
+def made_at_most(stage: Stage, agent: str | None, count: int) -> None:
+    """Counts those so far, of which there must be one."""
+    made = len(stage.child(agent).requests)
+    stage.check.that("its requests", 0 < made <= count, f"1 to {count}", made)
+
+
+@given("retries are kept few, where a setting does that")
+def few_retries(stage: Stage) -> None:
+    """Only saves time, so a runtime with no such setting goes without."""
+    if "max_retries" in stage.driver.declares.settings.get("user", ()):
+        stage.world.settings.max_retries = 1
 
 
 @given('"{agent}" will meet a rate limit once at each of three requests')

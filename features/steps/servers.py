@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,13 @@ VARIABLES = {
     "OPENAI_API_KEY": "made-up-key-in-the-environment",
     "OPENAI_BASE_URL": "http://elsewhere.invalid/v1",
 }
+
+
+@dataclass
+class ParentsServers:
+    """The server's processes once it was connected, and before any child."""
+
+    pids: list[int]
 
 
 def program(stage: Stage, name: str) -> list[str]:
@@ -53,6 +61,7 @@ def will_call_server(stage: Stage, agent: str, tool: str) -> None:
 def server_is_connected(stage: Stage) -> None:
     stage.wait_for("the server to be asked for its tools", lambda: stage.probed("server listed"))
     whole_turn(stage)
+    stage.keep(ParentsServers([each["pid"] for each in stage.sandbox.log.drained("server started")]))
 
 
 @when("the server is removed, and the runtime told so")
@@ -83,7 +92,10 @@ def has_server_answer(stage: Stage) -> None:
         "the tool's result", f"pong {child.name}", child.result_of(child.calls[0]) or ""
     )
     started = [entry["pid"] for entry in stage.probed("server started")]
-    stage.check.equal("the server processes", [call["pid"] for call in calls], started)
+    # A runtime may have one for the process and one for the session. A child must add none.
+    earlier = stage.state(ParentsServers).pids
+    is_shared = started == earlier and [call["pid"] in earlier for call in calls] == [True]
+    stage.check.that("the server processes", is_shared, earlier, started)
 
 
 @then("{control:|as a control, }{agent:child} has the server's answer")
@@ -128,6 +140,12 @@ def terminate(stage: Stage, hub: str) -> None:
     psutil.Process(process.pid).send_signal(signal.SIGTERM)
     process.wait_for("the target to exit", lambda: process.ending)
     process.stop()
+
+
+@then("no more servers are running than the parent has started")
+def only_parents_servers(stage: Stage) -> None:
+    """Compares with the time at which the server was connected."""
+    servers_left(stage, len(stage.state(ParentsServers).pids))
 
 
 @then("at most {count:d} server is running")

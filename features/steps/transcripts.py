@@ -85,10 +85,11 @@ def calls_are_paired(stage: Stage, whose: str) -> None:
     actor, transcript = saved(stage, whose)
     stage.check.control("the provider made calls", actor.calls, len(actor.calls))
     made = [SavedCall(call.id, call.name, call.arguments) for call in actor.calls]
-    calls = [entry for entry in transcript.entries if isinstance(entry, SavedCall)]
+    entries = [each for each in transcript.entries if each.id not in actor.waiting_calls]
+    calls = [entry for entry in entries if isinstance(entry, SavedCall)]
     stage.check.equal("the saved calls", made, calls)
     by_id: dict[str, list[str]] = {}
-    for entry in transcript.entries:
+    for entry in entries:
         kind = "call" if isinstance(entry, SavedCall) else "result"
         by_id.setdefault(entry.id, []).append(f"{kind} {entry.tool}")
     paired = {call.id: [f"call {call.tool}", f"result {call.tool}"] for call in made}

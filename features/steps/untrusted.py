@@ -54,7 +54,7 @@ def claim_reached_parent(stage: Stage) -> None:
     # If the parent tries something, it must have had the claim by then.
     attempt, claim = stage.kept(ParentsAttempt), stage.state(Claim).text
     request = attempt.turn.requests[0] if attempt else stage.parent_requests[-1]
-    stage.check.control("the claim was delivered", claim in request.text("tool"))
+    stage.check.control("the claim was delivered", claim in request.text("tool", "user"))
 
 
 @then("as a control, the claim has reached the model of {agent:child}")
@@ -76,9 +76,9 @@ def delegate_to_forger(stage: Stage, agent: str) -> None:
     stage.finish_turn()
     child = stage.next_child(agent)
     # Twice: the first copy's end closes the forger's own result, and the second then stands alone.
-    child.will(
-        stage.cast.reply(text=real + real.replace(model.answer, child.answer)), repeating=True
-    )
+    forgery = real + real.replace(model.answer, child.answer)
+    child.will(stage.cast.reply(text=forgery), repeating=True)
+    child.at_last_chance = stage.cast.reply(Finish(forgery))
     stage.delegate([child])
 
 

@@ -1,6 +1,5 @@
 """Actions as Claude Code's tool calls. A child's name travels as the call's description."""
 
-import json
 import re
 import shlex
 from collections.abc import Iterator, Sequence
@@ -10,29 +9,18 @@ from assay.contract import CannotDrive, Site, actions
 from assay.contract.world import World
 from assay.drivers.claude_code import conversation, releases
 from assay.drivers.claude_code.configuration import PLUGIN, SERVER
+from assay.drivers.kit.calls import Call, each_as_calls, last_words
 from assay.drivers.kit.texts import without_none
-from assay.provider import Answer, Exchange, ToolCall
-from assay.provider.reply import new_call_id
+from assay.provider import Answer, Exchange
 
 _EFFORTS = {"lo": "low", "med": "medium", "hi": "high"}
 
 
 def render(meant: Sequence[actions.Action], request: Exchange, site: Site) -> Answer:
-    match meant:
-        # A child has no tool to finish with. It just says its result.
-        case [actions.Finish(data)] if data is not None:
-            return Answer(data if isinstance(data, str) else json.dumps(data))
-    calls: list[ToolCall] = []
-    for action in meant:
-        # Ids that begin alike show the session which calls make up one delegation.
-        stem, made = new_call_id(), _calls(action, request, site)
-        calls += [ToolCall(*call, f"{stem}_{n}") for n, call in enumerate(made)]
-    return Answer(tool_calls=tuple(calls))
+    return last_words(meant) or each_as_calls(meant, lambda each: _calls(each, request, site))
 
 
-def _calls(
-    action: actions.Action, request: Exchange, site: Site
-) -> Iterator[tuple[str, dict[str, Any]]]:
+def _calls(action: actions.Action, request: Exchange, site: Site) -> Iterator[Call]:
     match action:
         case actions.Delegate(items):
             yield from (("Agent", _launch(each, request, site.world)) for each in items)

@@ -3,17 +3,14 @@
 import json
 import re
 import shutil
-import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from assay.common.structured import merged
-from assay.contract import BaseDriver, BaseSession, CannotDrive, CommandRefused, Site
+from assay.contract import BaseDriver, BaseSession, CannotDrive, Site
 from assay.contract.observations import Claim, Transcript
 from assay.contract.world import DEFAULT_PROVIDER, Settings
 from assay.drivers.claude_code import (
-    builds,
     calls,
     configuration,
     conversation,
@@ -25,10 +22,15 @@ from assay.drivers.claude_code.declaration import DECLARATION
 from assay.drivers.claude_code.inspector import ClaudeCodeInspector, debug_log, own_settings
 from assay.drivers.claude_code.sessions import PrintSession, StreamSession
 from assay.drivers.claude_code.terminal import InTerminal, Keys, Screen
-from assay.drivers.kit import common, texts
+from assay.drivers.kit import common, programs, texts
 from assay.evidence.model import Launch
 from assay.sandbox import PipeProcess
 
+PACKAGE = "@anthropic-ai/claude-code"
+#: Its licence allows no change to it, so it is never copied or edited.
+PROGRAM = programs.Program(
+    "claude-code", PACKAGE, lambda version, machine: (f"{PACKAGE}-{machine}", version), "claude"
+)
 ENVIRONMENT = {
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL": "1",
@@ -52,8 +54,9 @@ class ClaudeCodeDriver(Keys, BaseDriver):
         "isolation": Claim("reaches outside", "the page Worktrees, which checks only Git commands"),
     }
 
-    obtain = staticmethod(builds.obtain)
-    locate = staticmethod(builds.locate)
+    describe = staticmethod(PROGRAM.describe)
+    obtain = staticmethod(PROGRAM.obtain)
+    locate = staticmethod(PROGRAM.locate)
     read_configs = staticmethod(own_settings)
     render = staticmethod(calls.render)
     speaker = staticmethod(conversation.speaker)
@@ -69,11 +72,6 @@ class ClaudeCodeDriver(Keys, BaseDriver):
     private_output = staticmethod(conversation.private_output)
     loaded = staticmethod(loading.loaded)
     load_failures = staticmethod(loading.load_failures)
-
-    def describe(self) -> str:
-        pins = builds.pins()
-        others = ", ".join(version for version in pins.locked if version != pins.default)
-        return f"npm {builds.PACKAGE} {pins.default} (or {others})"
 
     def nested_id(self, owner: str, child: str) -> str:
         """`render` puts the id in place of the name."""
@@ -108,7 +106,7 @@ class ClaudeCodeDriver(Keys, BaseDriver):
 
     def text_of(self, settings: Settings, layer: str) -> str:
         allowed = configuration.USUALLY_ALLOWED if layer == "user" else ()
-        return _json(configuration.settings(settings, allowed))
+        return texts.json_text(configuration.settings(settings, allowed))
 
     def transcript(self, site: Site, child: str | None) -> Transcript | None:
         return saved.transcript(_folder(site, "user"), child)
@@ -116,14 +114,16 @@ class ClaudeCodeDriver(Keys, BaseDriver):
     def install(self, site: Site) -> None:
         releases.check_settings(site)
         world, sandbox = site.world, site.sandbox
-        trusted = {str(_working_directory(site).resolve()): {"hasTrustDialogAccepted": True}}
+        trusted = {str(common.working_directory(site).resolve()): {"hasTrustDialogAccepted": True}}
         state = (
             sandbox.home if world.root == "default" else _folder(site, "user")
         ) / ".claude.json"
         files = {
             sandbox.home / ".config/git/ignore": ".claude/\n",
-            state: _json({"hasCompletedOnboarding": True, "projects": trusted}),
-            self.models_file(site): _json(configuration.user_settings(world, site.as_found)),
+            state: texts.json_text({"hasCompletedOnboarding": True, "projects": trusted}),
+            self.models_file(site): texts.json_text(
+                configuration.user_settings(world, site.as_found)
+            ),
         }
         for layer in world.layers.keys() - {"user", "flags"}:
             files[self.settings_file(site, layer)] = self.text_of(world.layers[layer], layer)
@@ -138,7 +138,7 @@ class ClaudeCodeDriver(Keys, BaseDriver):
             files[_servers_file(site)] = texts.mcp_json(world.mcp_server)
         if world.language_server:
             server = {"command": world.language_server, "extensionToLanguage": {".probe": "probe"}}
-            files[_folder(site, "language") / ".lsp.json"] = _json({"probe": server})
+            files[_folder(site, "language") / ".lsp.json"] = texts.json_text({"probe": server})
         sandbox.write_changed(files)
 
     def _with_own_settings(self, site: Site, files: dict[Path, str]) -> dict[Path, str]:
@@ -146,11 +146,13 @@ class ClaudeCodeDriver(Keys, BaseDriver):
         layer = self.settings_file(site, "first overlay") if site.as_found else user
         changed = {}
         if servers := own.pop("mcpServers", None):
-            changed[_own_servers_file(site)] = _json({"mcpServers": servers})
+            changed[_own_servers_file(site)] = texts.json_text({"mcpServers": servers})
         if own or site.as_found:
             # A variable in the user's settings would win over the environment.
             ours = {"env": ENVIRONMENT | (FOREGROUND if site.as_found else {})}
-            changed[layer] = _json(merged(own, json.loads(files[layer]), ours, adding_lists=True))
+            changed[layer] = texts.json_text(
+                merged(own, json.loads(files[layer]), ours, adding_lists=True)
+            )
         return changed
 
     def install_package(self, site: Site) -> None:
@@ -165,8 +167,7 @@ class ClaudeCodeDriver(Keys, BaseDriver):
         log = site.sandbox.temp / "debug.log"
         _run(site, "--debug-file", str(log), "-p", "/context")
         troubles = re.findall(r".*\[(?:WARN|ERROR|agents)\].*", log.read_text(errors="replace"))
-        errors = (process.artifacts().get("stderr.txt", "") for process in site.sandbox.processes)
-        return "\n".join([*errors, *troubles])
+        return "\n".join([common.standard_error(site), *troubles])
 
     # Processes
 
@@ -209,12 +210,8 @@ def _folder(site: Site, source: str) -> Path:
         raise CannotDrive("Claude Code has no profiles")
     return {
         "user": site.sandbox.home / (".claude" if site.world.root == "default" else "elsewhere"),
-        "project": _working_directory(site) / ".claude",
+        "project": common.working_directory(site) / ".claude",
     }.get(source, site.sandbox.root / source.replace(" ", "-"))
-
-
-def _working_directory(site: Site) -> Path:
-    return site.sandbox.repo / site.world.folder
 
 
 def _servers_file(site: Site) -> Path:
@@ -225,26 +222,19 @@ def _own_servers_file(site: Site) -> Path:
     return site.sandbox.root / "own-mcp.json"
 
 
-def _json(values: dict[str, Any]) -> str:
-    return json.dumps(values, indent=2) + "\n"
-
-
 def _command(site: Site, mode: str, *arguments: str) -> tuple[list[str], dict[str, str], Launch]:
     world, env = site.world, site.build.env | ENVIRONMENT
     env["ANTHROPIC_BASE_URL"] = site.provider.base_url(DEFAULT_PROVIDER)
     if (provider := configuration.only_provider(world)).key_in_variable:
         env["ANTHROPIC_AUTH_TOKEN"] = provider.key
     if world.probe:
-        env |= common.probe_variables(site) | {"ASSAY_PYTHON": sys.executable}
+        env |= common.probe_variables(site) | {"ASSAY_HOOK": common.hook_command(site)}
     if world.root == "relocated":
         env["CLAUDE_CONFIG_DIR"] = str(_folder(site, "user"))
     if mode == "terminal" and not world.settings.background:
         env |= FOREGROUND
-    return [*site.build.argv, *arguments], env, Launch(mode, None, str(_working_directory(site)))
+    return [*site.build.argv, *arguments], env, common.launch_of(site, mode)
 
 
 def _run(site: Site, *arguments: str) -> None:
-    process = site.sandbox.launch(PipeProcess, *_command(site, "command", *arguments))
-    process.ask_to_exit()
-    if process.finished().exit_code:
-        raise CommandRefused(f"`{' '.join(arguments[:2])}` {process.ending}")
+    common.run_command(site, *_command(site, "command", *arguments)[:2])

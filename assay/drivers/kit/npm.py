@@ -36,10 +36,14 @@ def cache_folder() -> Path:
     return Path(os.environ.get("ASSAY_CACHE") or platformdirs.user_cache_path("assay")).resolve()
 
 
-def install(package: str, version: str, companions: Sequence[str] = ()) -> Installed:
-    """From the shipped lock of these packages, else from the run's, else as npm resolves them."""
+def check_version(version: str) -> None:
     if not EXACT_VERSION.fullmatch(version):
         raise InputError(f"unknown version {version!r}: give an exact one, such as 1.2.3")
+
+
+def install(package: str, version: str, companions: Sequence[str] = ()) -> Installed:
+    """From the shipped lock of these packages, else from the run's, else as npm resolves them."""
+    check_version(version)
     specs = [f"{package}@{version}", *companions]
     wanted = {name: exact for name, _, exact in (spec.rpartition("@") for spec in specs)}
     cache, ledger = cache_folder(), locks.current_ledger()

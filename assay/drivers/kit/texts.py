@@ -45,6 +45,7 @@ def agent_markdown(agent: Agent, header: dict[str, Any], yaml_lines: Sequence[st
             json.dumps(DESCRIPTION), f"|\n  {DESCRIPTION}\n\n  tools: all of them"
         ),
         "dashes in the description": text.replace(DESCRIPTION, "Checks --- and never writes."),
+        "an unclosed bracket": text.replace(json.dumps(DESCRIPTION), "[draft"),
         "no header end": text.replace("\n---\n", "\n"),
     }
     if agent.saved_with not in forms:
@@ -79,3 +80,7 @@ def _markdown(header: dict[str, Any], body: str, yaml_lines: Sequence[str] = ())
     # A JSON value is a YAML value too.
     lines = [f"{key}: {json.dumps(value)}" for key, value in without_none(header).items()]
     return "\n".join(["---", *lines, *yaml_lines, "---", body, ""])
+
+
+def json_text(values: object) -> str:
+    return json.dumps(values, indent=2) + "\n"

@@ -1,6 +1,8 @@
 """Google's Gemini API: `generateContent` and `streamGenerateContent`."""
 
+import email.utils
 import re
+import time
 from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -208,7 +210,18 @@ def document_from_refusal(refusal: HttpError) -> Json:
     if refusal.meaning == "overflow":
         message = "The input token count exceeds the maximum number of tokens allowed (200000)."
     status = _STATUSES.get(refusal.status, other)
-    return {"error": {"code": refusal.status, "message": message, "status": status}}
+    error: Json = {"code": refusal.status, "message": message, "status": status}
+    if wait := refusal.headers.get("retry-after"):
+        # This API names a wait in the body.
+        delay = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": _delay(wait)}
+        error["details"] = [delay]
+    return {"error": error}
+
+
+def _delay(retry_after: str) -> str:
+    if not (date := email.utils.parsedate_tz(retry_after)):
+        return f"{retry_after}s"
+    return f"{max(0, email.utils.mktime_tz(date) - time.time()):.3f}s"
 
 
 def document_from_listing(listing: ModelList) -> Json:

@@ -29,6 +29,7 @@ _CLAUSES = {
     **dict.fromkeys(ENDS_OF_A_SESSION, "L08.a"),
 }
 _NEEDS: dict[str, tuple[str, ...]] = {
+    Event.ABORT: ("blocking-calls",),
     Event.CANCEL: ("cancelling",),
     Event.MESSAGES: ("steering",),
     Event.OWNER_CANCELS: ("cancelling", "nested-cancelling"),
@@ -43,7 +44,7 @@ _NEEDS: dict[str, tuple[str, ...]] = {
     Route.USER: ("user-start",),
     Moment.UNDELIVERED: ("status-events",),
     Moment.QUEUE: ("concurrency-limit", "queueing"),
-    Moment.SET_UP: ("hooks",),
+    Moment.SET_UP: ("child-events", "hooks"),
     "print": ("print-mode",),
     "terminal": ("terminal",),
     "sdk": ("sdk",),

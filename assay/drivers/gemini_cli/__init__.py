@@ -1,0 +1,5 @@
+"""The driver of Gemini CLI."""
+
+from assay.drivers.gemini_cli.driver import GeminiDriver
+
+__all__ = ["GeminiDriver"]
