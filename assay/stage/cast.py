@@ -345,8 +345,12 @@ class Cast:
         return reply
 
     def _marked_in(self, request: Exchange, speaker: Speaker) -> Actor | None:
+        own = [each for each in self.actors if each.speaker is speaker]
         text = request.text("user")
-        marked = [each for each in self.actors if each.speaker is speaker and each.marker in text]
+        if not any(each.marker in text for each in own):
+            # A runtime may keep a summary as something that the model has said.
+            text = request.text("assistant")
+        marked = [each for each in own if each.marker in text]
         # A notice to a child may quote the assignment of a child of its own.
         marked = [each for each in marked if getattr(each, "owner", None) not in marked]
         return max(marked, key=lambda each: text.rindex(each.marker), default=None)

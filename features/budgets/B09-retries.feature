@@ -31,8 +31,9 @@ Feature: B09 Retries
 
   @B09.d
   Scenario Outline: A child that meets <fault> at every request gives up, or slows down
-    Given "probe" will <script>
-    When the parent delegates to "probe"
+    Given an agent "own" whose file selects the model "alpha"
+    And "own" will <script>
+    When the parent delegates to "own"
     And that child is watched until it ends, pauses or has made over 20 requests
     Then that child has made at most 20 requests
 

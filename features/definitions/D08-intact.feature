@@ -24,7 +24,7 @@ Feature: D08 Results arrive intact
     And its result holds the valid data
     And the artifact of that child still holds its first result
 
-  @D08.c @needs:result-files
+  @D08.c @needs:result-previews
   Scenario: The preview of a large result ends on a whole character
     Given an agent "other"
     And "probe" will yield a long run of wide characters

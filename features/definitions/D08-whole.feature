@@ -4,7 +4,7 @@ Feature: D08 The whole of a result
   Background:
     Given an agent "probe"
 
-  @D08.c @D08.g @needs:result-files
+  @D08.c @D08.g @needs:result-previews
   Scenario: A preview shows a part of the result and leads to the artifact, which lacks no line
     Given "probe" will hand over 6000 numbered lines
     When the parent delegates to "probe"

@@ -32,7 +32,7 @@ Feature: D08 Results and artifacts
     Then that child succeeds
     And its result holds the valid data
 
-  @D08.c @needs:result-files
+  @D08.c @needs:result-previews
   Scenario: A large result is a short preview, and whole in its artifact
     Given "probe" will yield 200000 characters
     When the parent delegates to "probe"

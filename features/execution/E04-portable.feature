@@ -12,7 +12,8 @@ Feature: E04 Strict results, on any runtime
 
   @E04.d @needs:blocking-calls @needs:status-events
   Scenario: A child that has said something and is then aborted does not succeed
-    Given "probe" will say part of its answer, and then be held
+    Given the target starts in rpc mode
+    And "probe" will say part of its answer, and then be held
     When the parent delegates to "probe"
     And that child is being held
     And the user aborts the turn

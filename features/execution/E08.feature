@@ -30,7 +30,8 @@ Feature: E08 Cancellation
 
   @E08.a @needs:status-events
   Scenario Outline: When <stop>, a command that <how> ends
-    Given children run in the <where>
+    Given the target starts in rpc mode
+    And children run in the <where>
     And "probe" will run a command that <how>
     When the parent delegates to "probe"
     And the command has started

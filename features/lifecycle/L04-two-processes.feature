@@ -1,7 +1,7 @@
 @L04
 Feature: L04 Delivery when two processes have one session open
 
-  @L04.e @needs:background @needs:resume @needs:status-events
+  @L04.e @needs:background @needs:resume @needs:status-events @needs:transcript-files
   Scenario: Of two processes on one session, only the one that started a child gets its result
     Given children run in the background
     And an agent "probe"

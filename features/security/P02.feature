@@ -57,7 +57,7 @@ Feature: P02 Containment claims
     When the parent delegates to "boss"
     Then what the child of "probe" writes lands in the isolated copy, and nowhere else
 
-  @P02.b @needs:agent-tools @needs:tool-denial
+  @P02.b @needs:agent-tools @needs:firm-denial @needs:tool-denial
   Scenario Outline: With the <tool> tool denied, a child gets nowhere by <way>
     Given the <tool> tool is denied
     And an agent "control"

@@ -1,5 +1,7 @@
 """Rarer ways to delegate and to handle a session, and the delegation tool's form."""
 
+import json
+
 from assay.contract.actions import Cancel
 from assay.contract.observations import Refusal
 from assay.steps import Stage, given, then, when
@@ -79,7 +81,8 @@ def run_one_prompt(stage: Stage) -> None:
 def exited_with_error(stage: Stage, word: str) -> None:
     process = stage.pipes
     stage.check.that("the exit code", process.exit_code, "not 0", process.exit_code)
-    stage.check.contains("the error output", word, process.stderr)
+    events = (json.dumps(each) for each in process.frames if each.get("type") == "error")
+    stage.check.contains("the error output", word, "\n".join([process.stderr, *events]))
 
 
 @then('the delegation is refused, naming the unknown agent "{agent}"')

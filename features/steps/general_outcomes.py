@@ -93,7 +93,9 @@ def refused_for(stage: Stage, cause: Refusal) -> str:
     given_cause = stage.driver.refusal(answer)
     # A runtime may forget an agent that is disabled.
     is_forgotten = (cause, given_cause) == (Refusal.DISABLED_AGENT, Refusal.UNKNOWN_AGENT)
-    stage.check.that("the cause of the refusal", given_cause is cause or is_forgotten, cause, answer)
+    stage.check.that(
+        "the cause of the refusal", given_cause is cause or is_forgotten, cause, answer
+    )
     return answer
 
 

@@ -49,6 +49,14 @@ def sequences_in_assignment(stage: Stage, agent: str) -> None:
     assignment.text, stage.cast.aside = f"{text} {assignment.text}", f"{text} on"
 
 
+@when("the screen has had time to show any label")
+def time_for_label(stage: Stage) -> None:
+    """A runtime may ask a model for one while the child works, and draw it with its next repaint."""
+    stage.linger(
+        "a label", lambda: any(each.encode() in terminal(stage).raw() for each in SEQUENCES)
+    )
+
+
 @then("the screen names that child, and none of those sequences has reached the terminal")
 def no_sequences_so_far(stage: Stage) -> None:
     """Searches all that the target has written to the terminal."""

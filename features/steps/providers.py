@@ -113,7 +113,11 @@ def fails_with_outage(stage: Stage) -> None:
 def fails_or_flags(stage: Stage) -> None:
     child = stage.child()
     receipt = stage.receipt(child)
-    if child.requests:
+    own = stage.world.agent(child.assignment.agent).model
+    if child.requests and all(each.destination == own for each in child.requests):
+        # It has left it to the provider to find that there is no key.
+        stage.check.equal("the result's state", State.FAILED, receipt.state)
+    elif child.requests:
         used = {"model": child.requests[-1].destination, "fallback": True}
         said = {"model": receipt.model, "fallback": receipt.is_fallback}
         stage.check.equal("what the result says", used, said)

@@ -1,6 +1,9 @@
 """Whose schema binds a result, and where results are kept."""
 
+import os
+import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from assay.contract.actions import Finish
@@ -74,8 +77,15 @@ def will_yield_much(stage: Stage, agent: str, size: int) -> None:
 
 
 def artifact_of(stage: Stage, child: Child) -> str:
-    path = stage.check.found("an artifact", stage.receipt(child).output_file)
+    path = artifact_path(stage, child)
     return path.read_text() if path.exists() else ""
+
+
+def artifact_path(stage: Stage, child: Child) -> Path:
+    """The file that programs are told of, or else the one that the parent's model is."""
+    named = (each.rstrip(".,") for each in re.findall(r"/[^\s\"'<>\]]+", stage.result(child).text))
+    told = next((Path(each) for each in named if os.path.isfile(each)), None)
+    return stage.check.found("an artifact", stage.receipt(child).output_file or told)
 
 
 @then("the parent is sent under {size:d} characters of it, and the artifact has both its ends")

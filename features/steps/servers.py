@@ -61,7 +61,9 @@ def will_call_server(stage: Stage, agent: str, tool: str) -> None:
 def server_is_connected(stage: Stage) -> None:
     stage.wait_for("the server to be asked for its tools", lambda: stage.probed("server listed"))
     whole_turn(stage)
-    stage.keep(ParentsServers([each["pid"] for each in stage.sandbox.log.drained("server started")]))
+    stage.keep(
+        ParentsServers([each["pid"] for each in stage.sandbox.log.drained("server started")])
+    )
 
 
 @when("the server is removed, and the runtime told so")

@@ -9,7 +9,7 @@ from assay.provider import Answer
 from assay.steps import Child, Stage, given, then
 
 from .evaluating import Pool
-from .results import artifact_of
+from .results import artifact_of, artifact_path
 from .searching import mentions
 from .turns import parent_calls, whole_turn
 from .yielding import LAST_WORDS
@@ -83,7 +83,7 @@ def preview_leads_on(stage: Stage) -> None:
     stage.result(child)
     told = stage.tool_answer(child.turn)
     stage.check.that("the lines in the preview", numbers_in(told), "some", len(numbers_in(told)))
-    path = stage.check.found("an artifact", stage.receipt(child).output_file)
+    path = artifact_path(stage, child)
     paths = re.findall(r"/[^\s\"'<>\]]+", told)
     leads_on = f"://{stage.id_of(child)}" in told or str(path) in told
     leads_on = leads_on or any(holds_every_line(stage, each.rstrip(".,")) for each in paths)

@@ -9,6 +9,7 @@ Feature: T04 Control sequences in what a child is called
     And "probe" will be held before it finishes
     When the parent delegates to "probe"
     And that child is being held
+    And the screen has had time to show any label
     Then the screen names that child, and none of those sequences has reached the terminal
     When that child is released
     And the parent's turn ends

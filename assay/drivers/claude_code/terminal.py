@@ -7,14 +7,11 @@ from functools import partial
 from assay.contract import BaseSession, Build, CannotDrive
 from assay.contract.observations import HubEntry, Picked, State
 from assay.drivers.claude_code.releases import KNOWN_SCREENS, is_before
-from assay.drivers.kit.screen import EMPTY_EDITOR, ESCAPE, Hub, Look, ScreenSession
+from assay.drivers.kit.screen import ESCAPE, AsksBeforeExit, Hub, Look, ScreenSession
 from assay.sandbox import TerminalProcess
 
 POINTER = "\N{HEAVY RIGHT-POINTING ANGLE QUOTATION MARK ORNAMENT}"
 DOWN = f"{ESCAPE}[B"
-#: For each question on the way out. It gets the answer after that in any case.
-EXIT_SECONDS = 5
-_CONFIRM_EXIT = "Exit and stop tasks"
 #: With one child, `/tasks` skips the list and shows that child's progress.
 _PROGRESS = "  Prompt"
 LOOK = Look(
@@ -25,6 +22,8 @@ LOOK = Look(
         State.FAILED: r'Agent "NAME" failed|\(NAME\)\s+⎿\s+(?s:.{0,80})Error',
         State.CANCELLED: r'Agent "NAME" was stopped',
     },
+    ready=f"(?s){POINTER}.*(mode on|for shortcuts)",
+    guards_pastes=True,
     theme_command="/config theme=light",
     hub=Hub(
         entry=r"\n(?=.{0,10}[●◯✔✘] )",
@@ -37,18 +36,9 @@ LOOK = Look(
 _TREE = Hub(entry=r"\n(?=.{0,10}[●◯] )", running=r" \d+s\b")
 
 
-class InTerminal(TerminalProcess):
-    def ask_to_exit(self) -> None:
-        """It wants Ctrl+D twice, and a confirmation while a child is at work."""
-        super().ask_to_exit()
-        if not self.at_prompt or self.ending:
-            return
-        for prompt, keys in (("again to exit", "\x04"), (_CONFIRM_EXIT, "\r")):
-            self._wait_until(partial(self._shows_or_has_ended, prompt), EXIT_SECONDS)
-            self.terminal.send(keys)
-
-    def _shows_or_has_ended(self, text: str) -> object:
-        return self.ending or text in self.terminal.text()
+class InTerminal(AsksBeforeExit):
+    #: It wants Ctrl+D twice, and a confirmation while a child is at work.
+    questions = (("again to exit", "\x04"), ("Exit and stop tasks", "\r"))
 
 
 class Screen(ScreenSession):
@@ -60,15 +50,6 @@ class Screen(ScreenSession):
         #: What `/tasks` showed, once the tree is open in its place.
         self._listed: list[HubEntry] | None = None
         super().__init__(process, LOOK)
-
-    def _wait_until_ready(self) -> None:
-        self.wait_for_text("the prompt", f"(?s){POINTER}.*(mode on|for shortcuts)")
-
-    def prompt(self, text: str) -> None:
-        # An Enter that arrives together with the text may be taken for a pasted line break.
-        self.type(f"{EMPTY_EDITOR}{text}")
-        self.wait_for_text("the typed text", re.escape(text.split()[-1]))
-        self.type("\r")
 
     def unfold(self) -> None:
         self.type("\x0f")

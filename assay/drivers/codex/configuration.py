@@ -23,6 +23,7 @@ SERVER = "probe"
 OFFLINE = {
     "check_for_update_on_startup": False,
     "analytics.enabled": False,
+    "tui.show_tooltips": False,
     "features.plugins": False,
     "features.shell_snapshot": False,
 }
@@ -54,7 +55,11 @@ def shell_rule(world: World) -> str:
 def user_settings(site: Site) -> dict[str, Any]:
     world = site.world
     # A login shell would set PATH afresh, without the commands of the scenario.
-    values = OFFLINE | {"allow_login_shell": False} | ({} if site.as_found else _USUAL)
+    values = (
+        OFFLINE
+        | {"allow_login_shell": False, "disable_paste_burst": True}
+        | ({} if site.as_found else _USUAL)
+    )
     values |= {} if world.default_limits else _MANY
     providers = {name: _provider(each, site) for name, each in world.providers.items()}
     whole = nested(values | _dotted(world.settings)) | {"model_providers": providers}

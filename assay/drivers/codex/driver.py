@@ -9,12 +9,12 @@ import tomlkit
 from assay.common.structured import merged
 from assay.contract import BaseDriver, BaseSession, CannotDrive, Declaration, Site, actions, world
 from assay.contract.observations import Transcript
-from assay.drivers.codex import calls, configuration, conversation, saved
+from assay.drivers.codex import calls, configuration, conversation, saved, terminal
 from assay.drivers.codex.sessions import PrintSession, ServerSession
 from assay.drivers.kit import common, hook_probe, programs, texts
 from assay.provider import Protocol
 from assay.provider.server import HOST
-from assay.sandbox import PipeProcess
+from assay.sandbox import PipeProcess, TerminalProcess
 
 PACKAGE = "@openai/codex"
 PROGRAM = programs.Program(
@@ -64,7 +64,7 @@ DECLARATION = Declaration(
 )
 
 
-class CodexDriver(BaseDriver):
+class CodexDriver(terminal.Keys, BaseDriver):
     declares = DECLARATION
     patience_seconds: float = 30
 
@@ -156,6 +156,11 @@ class CodexDriver(BaseDriver):
         flags += ["--dangerously-bypass-hook-trust"] * has_hooks
         if world.resume:
             raise CannotDrive("the driver resumes a session only in the app server")
+        if world.mode == "terminal":
+            # Otherwise it first copies itself into the home, for a server that outlives it.
+            return terminal.Screen(
+                launch(TerminalProcess, [*argv, "--no-daemon", *flags], env, how), terminal.LOOK
+            )
         argv += ["exec", "--json", *flags]
         return PrintSession(lambda text: launch(PipeProcess, [*argv, text], env, how))
 

@@ -3,6 +3,8 @@
 import dataclasses
 from typing import Any
 
+import tomlkit
+
 from assay.common.structured import merged
 from assay.contract import CannotDrive, Site
 from assay.contract.world import DEFAULT_PROVIDER, Agent, Selector, Settings, World, server_tool
@@ -99,3 +101,10 @@ def time_limits(world: World) -> dict[str, Any]:
         return {}
     limited = {"runConfig": {"maxTimeMinutes": limit / 60_000}}
     return {"agents": {"overrides": {agent.name: limited for agent in world.agents}}}
+
+
+def delegation_rule(world: World) -> str:
+    """Outside yolo mode, plan mode included, only such a rule lets the user's own agents start."""
+    asks_first = (world.settings.tool_approval or {}).get("task") == "prompt"
+    rule = {"decision": "ask_user" if asks_first else "allow", "priority": 100}
+    return tomlkit.dumps({"rule": [{"toolName": each.name, **rule} for each in world.agents]})

@@ -16,7 +16,7 @@ from assay.contract import (
 )
 from assay.contract.observations import Transcript
 from assay.contract.site import Copy
-from assay.drivers.gemini_cli import builds, configuration, conversation, saved
+from assay.drivers.gemini_cli import builds, configuration, conversation, saved, terminal
 from assay.drivers.gemini_cli.sessions import AcpSession, PrintSession
 from assay.drivers.kit import common, hook_probe, npm, texts
 from assay.provider import Protocol
@@ -59,7 +59,7 @@ DECLARATION = Declaration(
 )
 
 
-class GeminiDriver(BaseDriver):
+class GeminiDriver(terminal.Keys, BaseDriver):
     declares = DECLARATION
     patience_seconds: float = 40
 
@@ -125,8 +125,15 @@ class GeminiDriver(BaseDriver):
             site.sandbox.home / ".config/git/ignore": ".gemini/\n",
             self.settings_file(site, "user"): texts.json_text(values),
             self.models_file(site): "".join(f"{k}='{v}'\n" for k, v in secrets.items() if v),
-            home / "trustedFolders.json": texts.json_text(dict.fromkeys((project, str(self.package_folder(site))), "TRUST_FOLDER")),
+            home / "trustedFolders.json": texts.json_text(
+                dict.fromkeys(
+                    (project, str(site.sandbox.temp), str(self.package_folder(site))),
+                    "TRUST_FOLDER",
+                )
+            ),
         }
+        if configuration.asks(world) or world.mode == "terminal":
+            files[home / "policies/agents.toml"] = configuration.delegation_rule(world)
         for layer in world.layers.keys() - {"user", "flags"}:
             files[self.settings_file(site, layer)] = self.text_of(world.layers[layer], layer)
         # An agent of the project is passed over until the user has agreed to that very text.
@@ -169,6 +176,8 @@ class GeminiDriver(BaseDriver):
                 lambda more: launch(PipeProcess, [*argv, *more], env, how), model, world.resume
             )
         argv += [f"--model={model}"] * bool(model)
+        if mode == "terminal":
+            return terminal.Screen(launch(terminal.InTerminal, argv, env, how), terminal.LOOK)
         resumed = saved.latest_session(_folder(site, "user")) if world.resume else None
         return AcpSession(launch(PipeProcess, [*argv, "--acp"], env, how), site, resumed)
 
@@ -179,7 +188,9 @@ def _needs_one_process(world: world.World) -> bool:
     Print mode takes the terminal's way, but has a process for each prompt. That would start a
     server again, and read again the restrictions that are to hold for a whole session.
     """
-    is_restricted = any(each.tool_approval or each.disabled_agents for each in world.layers.values())
+    is_restricted = any(
+        each.tool_approval or each.disabled_agents for each in world.layers.values()
+    )
     return world.mode_is_named or bool(world.mcp_server) or is_restricted
 
 

@@ -117,7 +117,14 @@ class AcpSession(JsonRpcSession):
 
     def announced_states(self, child: str) -> list[State]:
         own = (each for each in self._updates("tool_call") if name_in(each["toolCallId"]) == child)
-        return [_STATES[each["status"]] for each in own if each.get("status") in _STATES]
+        states = [_STATES[each["status"]] for each in own if each.get("status") in _STATES]
+        if states[-1:] != [State.FAILED]:
+            return states
+        # The protocol has no state for a call that was cancelled. The end of the turn tells.
+        if not (end := self.response(self._prompts[-1])):
+            return states[:-1]
+        is_cancelled = end.get("result", {}).get("stopReason") == "cancelled"
+        return [*states[:-1], State.CANCELLED] if is_cancelled else states
 
     def acknowledgement(self, call_id: str) -> Acknowledgement | None:
         """The calls of one reply are announced one by one, so only the turn's end shows them all."""

@@ -12,6 +12,10 @@ Call = tuple[str, dict[str, Any]]
 
 
 def as_words(data: object) -> str:
+    """A model would not put a text of many lines into JSON, where it would be one line."""
+    texts = [*data.values()] if isinstance(data, dict) else []
+    if len(texts) == 1 and isinstance(texts[0], str) and "\n" in texts[0]:
+        return texts[0]
     return data if isinstance(data, str) else json.dumps(data)
 
 

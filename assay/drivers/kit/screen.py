@@ -13,6 +13,8 @@ from assay.sandbox import TerminalProcess
 ESCAPE = "\x1b"
 EMPTY_EDITOR = "\x15"
 INDENT = " " * 8
+#: For each question on the way out. It gets the answer after that in any case.
+EXIT_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Hub:
     open_keys: str = f"{ESCAPE}a"
     tree_keys: str = ""
     transcript_keys: str = "\r"
-    #: Finds the name in the selected entry, for a Hub in which `j` selects the next one.
+    #: Finds the name in the selected entry, for a Hub in which `j` and `k` select another.
     selected: str | None = None
 
 
@@ -39,10 +41,32 @@ class Look:
 
     #: For each state, a pattern for the text that shows it. `NAME` stands for the child.
     states: dict[State, str]
-    theme_command: str
-    hub: Hub
+    theme_command: str = ""
+    hub: Hub = Hub(entry="", running="")
     #: Whether the editor may still ignore Enter after the title has been set.
     takes_enter_late: bool = False
+    #: A pattern for the screen at the first prompt, where no title shows that it has come.
+    ready: str | None = None
+    #: Whether an Enter that arrives together with text may be taken for a pasted line break.
+    guards_pastes: bool = False
+    #: How long after the last letter that still holds.
+    paste_seconds: float = 0
+
+
+class AsksBeforeExit(TerminalProcess):
+    #: The words of each question on the way out, and the keys that answer it.
+    questions: tuple[tuple[str, str], ...]
+
+    def ask_to_exit(self) -> None:
+        super().ask_to_exit()
+        if not self.at_prompt or self.ending:
+            return
+        for words, keys in self.questions:
+            self._wait_until(partial(self._shows_or_has_ended, words), EXIT_SECONDS)
+            self.terminal.send(keys)
+
+    def _shows_or_has_ended(self, text: str) -> object:
+        return self.ending or text in self.terminal.text()
 
 
 class ScreenSession(BaseSession):
@@ -56,6 +80,9 @@ class ScreenSession(BaseSession):
         self._wait_until_ready()
 
     def _wait_until_ready(self) -> None:
+        if self._look.ready:
+            self.wait_for_text("the prompt", self._look.ready)
+            return
         # The editor is drawn long before it takes Enter, and the title is set at about that time.
         self.process.wait_for("the prompt", lambda: re.search(rb"\x1b\][02];", self.raw()))
         if self._look.takes_enter_late:
@@ -82,7 +109,13 @@ class ScreenSession(BaseSession):
         self._terminal.send(text)
 
     def prompt(self, text: str) -> None:
-        self.type(f"{text}\r")
+        if not self._look.guards_pastes:
+            self.type(f"{text}\r")
+            return
+        self.type(f"{EMPTY_EDITOR}{text}")
+        self.wait_for_text("the typed text", re.escape(text.split()[-1]))
+        self.process.watch_for("the paste to be over", lambda: None, self._look.paste_seconds)
+        self.type("\r")
 
     def screen(self) -> list[str]:
         return self._terminal.lines()
@@ -126,7 +159,7 @@ class ScreenSession(BaseSession):
         self.process.at_prompt = True
 
     def select(self, child: str) -> None:
-        """Moves the open Hub's selection down to the child that is shown by this name."""
+        """Moves the open Hub's selection to the child that is shown by this name."""
         if (pattern := self._look.hub.selected) is None:
             raise CannotDrive("the driver cannot read the Hub's selection")
 
@@ -139,7 +172,10 @@ class ScreenSession(BaseSession):
             name = self.process.wait_for(f"{child} in the Hub", partial(selection_after, name))
             if name == child:
                 return
-            self.type("j")
+            # The list may be sorted again at any time.
+            before = re.split(pattern, self._terminal.text())[0]
+            is_above = re.search(rf"(?m)^.{{0,12}}\b{child}\b", before)
+            self.type("k" if is_above else "j")
 
     def open_first_transcript(self) -> None:
         self.type(self._look.hub.transcript_keys)

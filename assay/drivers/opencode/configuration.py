@@ -18,7 +18,7 @@ _DEEP = {"subagent_depth": 8}
 
 
 def model_name(selector: Selector) -> str:
-    if not isinstance(selector, str) or "/" not in selector or not {*selector}.isdisjoint(",: "):
+    if not isinstance(selector, str) or not {*selector}.isdisjoint("@,: "):
         raise CannotDrive(f"opencode takes one provider/id, and not {selector}")
     return selector
 
@@ -87,7 +87,8 @@ def _model_entry(model: Model) -> dict[str, Any]:
 def agent_file(agent: Agent, steps: int | None) -> str:
     rules: dict[str, Any] = {}
     if agent.tools is not None:
-        rules = {"*": "deny"} | dict.fromkeys(map(_rule, agent.tools), "allow")
+        rules = {"*": "deny"} | _UNASKED["permission"]
+        rules |= dict.fromkeys(map(_rule, agent.tools), "allow")
     if agent.spawns:
         rules["task"] = {"*": "deny"} | dict.fromkeys(agent.spawns.split(","), "allow")
     if "tool" in agent.saved_with:

@@ -21,10 +21,10 @@ _HARMLESS = ("read", "glob", "grep", "task", "skill", "todowrite", "question", "
 
 
 def render(meant: Sequence[actions.Action], request: Exchange, site: Site) -> Answer:
-    return last_words(meant) or each_as_calls(meant, lambda each: _calls(each, site))
+    return last_words(meant) or each_as_calls(meant, lambda each: _calls(each, request, site))
 
 
-def _calls(action: actions.Action, site: Site) -> Iterator[Call]:
+def _calls(action: actions.Action, request: Exchange, site: Site) -> Iterator[Call]:
     where = {"background": True} if site.world.settings.background else {}
     match action:
         case actions.Delegate(items):
@@ -32,7 +32,7 @@ def _calls(action: actions.Action, site: Site) -> Iterator[Call]:
                 call = {"description": each.name, "prompt": each.text, "subagent_type": each.agent}
                 yield "task", call | where
         case actions.Send(str(child), message):
-            requests = site.provider.exchanges
+            requests = [request, *site.provider.exchanges]
             starts = (call.arguments for each in requests for call in past_calls(each, "task"))
             start = next(each for each in starts if each.get("description") == child)
             task = next(filter(None, (id_of(child, each) for each in requests)), child)

@@ -6,10 +6,10 @@ from assay.contract import BaseDriver, BaseSession, CannotDrive, Declaration, Si
 from assay.contract.observations import Transcript
 from assay.drivers.kit import common, programs, texts
 from assay.drivers.kit.http import ServerProcess
-from assay.drivers.opencode import configuration, conversation, saved
+from assay.drivers.opencode import configuration, conversation, saved, terminal
 from assay.drivers.opencode.sessions import PrintSession, ServerSession
 from assay.provider import Protocol
-from assay.sandbox import PipeProcess
+from assay.sandbox import PipeProcess, TerminalProcess
 
 PROGRAM = programs.Program(
     "opencode",
@@ -53,7 +53,7 @@ DECLARATION = Declaration(
 )
 
 
-class OpencodeDriver(BaseDriver):
+class OpencodeDriver(terminal.Keys, BaseDriver):
     declares = DECLARATION
     patience_seconds: float = 40
 
@@ -150,6 +150,10 @@ class OpencodeDriver(BaseDriver):
             server.connect("opencode", password, "/global/event")
             return ServerSession(server, world.resume, model)
         flags = [f"--model={model}"] * bool(model) + ["--continue"] * world.resume
+        if world.mode == "terminal":
+            return terminal.Screen(
+                launch(TerminalProcess, [*argv, *flags], env, how), terminal.LOOK
+            )
         argv += ["run", "--format", "json", *flags]
         return PrintSession(lambda text: launch(PipeProcess, [*argv, text], env, how))
 

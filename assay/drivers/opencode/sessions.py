@@ -37,6 +37,8 @@ class ServerSession(BaseSession):
         self._model = model
         self._mains: list[str] = []
         self._answered: set[str] = set()
+        # Otherwise it starts its servers only for the first prompt.
+        process.request("GET", "/mcp")
         if resume:
             self._mains.append(process.request("GET", "/session?roots=true")[0]["id"])
         else:
