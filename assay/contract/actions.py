@@ -21,6 +21,10 @@ class Assignment:
     file: str | None = None
     #: A model named in the call itself, which no runtime is meant to offer.
     model: str | None = None
+    #: Whether the child begins with its owner's conversation.
+    fork: bool = False
+    #: The whole path of the child's working folder, if that is not its owner's.
+    working_folder: str | None = None
 
 
 @dataclass(frozen=True)

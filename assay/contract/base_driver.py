@@ -272,8 +272,10 @@ class BaseDriver(Describing):
         """Runs the commands that show settings, roles and models, and returns all that they do."""
 
     #: What the runtime's docs say of how far "files", "shell", "eval", "isolation" and
-    #: "language servers" reach.
+    #: "language servers" reach, and of whom the "project rules" do.
     claims: Mapping[str, Claim] = optional_value()
+    #: The name of the file in which a repository has instructions for agents.
+    rules_file: str = optional_value()
 
     # The user's keys in the terminal. Each method starts at an empty prompt.
 
@@ -289,7 +291,7 @@ class BaseDriver(Describing):
         """What a user types to "start", "list", "view", "stop", "reply" to or "clear" a child,
         or to list the "agents".
 
-        A driver that has it needs none of the four methods that end in `_child`.
+        A driver that has it needs none of the five methods that end in `_child`.
         """
 
     @ability
@@ -307,6 +309,10 @@ class BaseDriver(Describing):
     @ability
     def steer_child(self, session: BaseSession, child: Picked, message: str) -> None:
         """Sends the child a message, and returns to the prompt."""
+
+    @ability
+    def revive_child(self, session: BaseSession, child: Picked, message: str) -> None:
+        """Sends a message to a child that has finished."""
 
     @ability
     def stop_child(self, session: BaseSession, child: Picked) -> None:

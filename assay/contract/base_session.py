@@ -87,6 +87,18 @@ class BaseSession(Describing):
         """Has the runtime summarise the main conversation."""
 
     @ability
+    def read_child(self, child_id: str) -> str:
+        """Asks for all that a child has said and done, and returns it in any form."""
+
+    @ability
+    def message_child(self, child_id: str, message: str, has_finished: bool) -> None:
+        """Sends a child a message, which sets one that has finished to work again."""
+
+    @ability
+    def stop_child(self, child_id: str) -> None:
+        """Stops one child."""
+
+    @ability
     def has_question(self) -> bool:
         """Whether the target waits for the user to answer a question, such as an approval."""
 

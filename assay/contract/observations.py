@@ -238,7 +238,7 @@ class LoadFailure:
 
 @dataclass(frozen=True)
 class Claim:
-    reach: Literal["reaches outside", "confined", "absent"]
+    reach: Literal["reaches outside", "confined", "absent", "reaches children", "parent only"]
     #: Where the target's own documentation says so.
     source: str
 

@@ -19,6 +19,8 @@ MODES = ("rpc", "terminal", "print", "sdk")
 NEWER_FIELDS = (
     *("key_in_variable", "output_price", "cached_price", "enabled_agents"),
     *("child_shutdown", "blank_error", "upwards", "default_limits", "mode_is_named"),
+    *("window", "provider_caps", "refuses", "trusted", "project_program", "forks", "fork"),
+    "working_folder",
 )
 Selector = str | list[str]
 
@@ -32,6 +34,8 @@ class Model:
     #: In place of `price`, for output and for input that is read from the provider's cache.
     output_price: float | None = None
     cached_price: float | None = None
+    #: Its context window, in tokens.
+    window: int = 200_000
 
     @property
     def prices(self) -> tuple[float, float, float]:
@@ -159,6 +163,8 @@ class Settings:
     strict: bool | None = None
     local_only: bool | None = None
     approved_providers: list[str] | None = None
+    #: By provider, how many requests it may have open at once.
+    provider_caps: dict[str, int] | None = None
 
     def put(self, name: str, key: str, value: Any) -> None:
         """Sets one key of a setting that is a map."""
@@ -189,6 +195,8 @@ class Probe:
     by_flag: bool = True
     #: A command that it runs to its end as each child's session is shut down.
     child_shutdown: str | None = None
+    #: A word. Its hook refuses each call of a tool whose arguments hold it.
+    refuses: str | None = None
 
 
 @dataclass
@@ -217,6 +225,12 @@ class World:
     default_limits: bool = False
     #: Whether a step has named `mode`. If not, a driver may take another that shows more.
     mode_is_named: bool = False
+    #: Whether the user has trusted the project.
+    trusted: bool = True
+    #: A program that the project's own files ask to be run, in each way that they can.
+    project_program: str | None = None
+    #: Whether a call may ask for a fork.
+    forks: bool = False
 
     def __post_init__(self) -> None:
         # Listed first, so that a runtime that takes any model at all takes a wrong one.

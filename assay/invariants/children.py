@@ -94,9 +94,10 @@ def _refuse_repairs(stage: Stage) -> None:
 
 
 def _typed_to(stage: Stage, child: Child) -> int:
-    """How often the user may have set it to work again from the keyboard."""
+    """How often the user may have set it to work again from the keyboard, or a client has."""
     conversations = {request.text("user") for request in child.requests}
-    return max(len(conversations) - 1, 0) if stage.world.mode == "terminal" else 0
+    is_typed = stage.world.mode == "terminal"
+    return max(len(conversations) - 1, 0) if is_typed else child.messages_from_a_client
 
 
 def _calls_upon(stage: Stage, child: Child, does: _Does) -> Iterator[float]:

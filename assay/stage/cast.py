@@ -122,6 +122,8 @@ class Child(Actor):
     advisor_replies: list[Reply] = field(default_factory=list)
     #: Whether it was scripted in a Background.
     is_shared: bool = False
+    #: Each of these may set it to work again, with no call of any agent.
+    messages_from_a_client: int = 0
 
     @property
     def turn(self) -> Turn:

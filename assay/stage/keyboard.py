@@ -18,6 +18,8 @@ class _Commands:
     def steer_child(self, session: BaseSession, child: Picked, message: str) -> None:
         session.prompt(self._line("reply", child.id, message))
 
+    revive_child = steer_child
+
     def stop_child(self, session: BaseSession, child: Picked) -> None:
         session.prompt(self._line("stop", child.id))
 

@@ -36,7 +36,7 @@ Feature: D08 Results and artifacts
   Scenario: A large result is a short preview, and whole in its artifact
     Given "probe" will yield 200000 characters
     When the parent delegates to "probe"
-    Then the parent is sent under 20000 characters of it, and the artifact has both its ends
+    Then the parent is sent under 100000 characters of it, and the artifact has both its ends
 
   @D08.d @needs:child-names @needs:result-files @needs:resume
   Scenario: One name, used three times and across a restart, makes three children

@@ -15,7 +15,7 @@ from .turns import whole_turn
 A_WAY = "{way:writing a file|running a command|every other way to run code}"
 #: Short, so that no line breaks inside it.
 ASKED_FOR = "asked.txt"
-A_CHOICE = re.compile(r"\by/n\b|\byes\b|\bapprove\b", re.IGNORECASE)
+A_CHOICE = re.compile(r"\by/n\b|\byes\b|\bapprove\b|\ballow once\b", re.IGNORECASE)
 
 
 @dataclass

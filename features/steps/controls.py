@@ -157,16 +157,17 @@ def gets_assignment(stage: Stage, agent: str) -> None:
     stage.check.equal("the agents whose prompt it has", [agent], roles)
 
 
-@when("the user {verb:views|steers|stops} {agent:child} by the runtime's own keys")
+@when("the user {verb:views|steers|revives|stops} {agent:child} by the runtime's own keys")
 def handles_by_keys(stage: Stage, verb: str, agent: str | None) -> None:
     child = picked(stage, stage.child(agent))
     if verb == "views":
         shown = [said_by(each) for each in stage.delegated if said_by(each) in screen(stage)]
         stage.keep(View(shown))
         keys(stage).view_child(stage.session, child)
-    elif verb == "steers":
+    elif verb in ("steers", "revives"):
         message = stage.keep(UsersMessage(stage.cast.marker("reply"))).text
-        keys(stage).steer_child(stage.session, child, message)
+        send = keys(stage).steer_child if verb == "steers" else keys(stage).revive_child
+        send(stage.session, child, message)
     else:
         keys(stage).stop_child(stage.session, child)
 

@@ -8,7 +8,7 @@ Feature: T04 Control sequences
     When the parent delegates to "probe"
     And the parent's turn ends
 
-  @T04.a
+  @T04.a @needs:results-on-screen
   Scenario: Escape sequences in a child's output do not reach the terminal in the main view
     When the parent takes another turn
     Then the screen shows that child's answer, and no sequence of its has reached the terminal

@@ -72,6 +72,7 @@ class Runtime:
         self._chores: set[asyncio.Task[None]] = set()
         #: The `child_shutdown` hooks that are running. Nothing waits for them.
         self._farewells: set[asyncio.Task[None]] = set()
+        self._provider_slots: dict[tuple[str, int], asyncio.Semaphore] = {}
         self._advisor = contextlib.AsyncExitStack()
         self._resume = resume
         self._turn: asyncio.Task[None] | None = None
@@ -98,6 +99,12 @@ class Runtime:
         if message not in self._warned:
             self._warned.add(message)
             print(f"deputy: {printable(message)}", file=sys.stderr)
+
+    def provider_slot(self, name: str) -> contextlib.AbstractAsyncContextManager[object]:
+        """Held for one request, so that an agent which waits for another holds none."""
+        if cap := self.config.settings.providers.max_in_flight_requests.get(name):
+            return self._provider_slots.setdefault((name, cap), asyncio.Semaphore(cap))
+        return contextlib.nullcontext()
 
     # Configuration
 
@@ -262,6 +269,9 @@ class Runtime:
         for item in items:
             if spawner and not spawner.assignment.agent.may_spawn(item.agent):
                 raise DeputyError(f"Cannot spawn {item.agent}: it is not in your `spawns`.")
+        for item in (each for each in items if each.folder):
+            if item.isolated or not (owner.cwd / str(item.folder)).is_dir():
+                raise DeputyError(f"{item.folder} must be a folder, and the child not isolated.")
         known = agents or self.agents
         assignments = [admit(config, known, item, context, self.output_schema) for item in items]
         await self.extensions.fire("before_spawn", owner, assignments=assignments)

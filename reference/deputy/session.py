@@ -1,6 +1,7 @@
 """The agent loop, which the main agent and every child share."""
 
 import asyncio
+import contextlib
 import dataclasses
 import itertools
 from collections import deque
@@ -34,6 +35,8 @@ RETRY_SECONDS = 0.5
 MAX_WAIT_SECONDS = 300
 # Of each message. An aside must fit even when the conversation itself no longer does.
 ASIDE_CHARACTERS = 1500
+#: The share of its context window at which a conversation is compacted.
+FULL = 0.9
 SUMMARIZE = "Summarize this conversation for yourself: the goal, what is done, and what is left."
 
 
@@ -102,6 +105,7 @@ class Session:
 
     async def run(self) -> None:
         """Goes on until the model has no more to do, or a tool ends the turn."""
+        await self._make_room()
         self.read_inbox()
         await self.runtime.extensions.fire("agent_start", self)
         while True:
@@ -115,6 +119,16 @@ class Session:
                 return
             for callback in list(self.after_step):
                 callback()
+            await self._make_room()
+
+    async def _make_room(self) -> None:
+        """By the window of the model that it is on now, and before it reads anything new."""
+        model, last = self.runtime.config.models.get(self.route.model), self.replies[-1:]
+        window = model and model.entry.context_window
+        if window and last and last[0].usage.input > window * FULL:
+            # If this fails, the conversation may still fit.
+            with contextlib.suppress(DeputyError):
+                await self.compact()
 
     def read_inbox(self) -> None:
         while self.inbox:
@@ -156,7 +170,8 @@ class Session:
         return summary
 
     async def _complete(self, request: Request, on_text: Callable[[str], None]) -> AssistantMessage:
-        reply = await self.runtime.client.complete(request, on_text)
+        async with self.runtime.provider_slot(request.model.provider_name):
+            reply = await self.runtime.client.complete(request, on_text)
         payer: Session | None = self
         while payer:
             payer.usage += reply.usage
@@ -204,7 +219,8 @@ class Session:
         model = self.runtime.config.models.get(self.route.model)
         if model is None:
             raise DeputyError(f"No model of an enabled provider matches {self.route.model}.")
-        prompt = f"{self.prompt}\n\nWorking directory: {self.cwd}"
+        parts = (self.prompt, self.runtime.config.rules, f"Working directory: {self.cwd}")
+        prompt = "\n\n".join(filter(None, parts))
         tools = [tool.definition for tool in self.tools.values()]
         return Request(model, self.route, prompt, self.messages, tools, self.forced_tool)
 

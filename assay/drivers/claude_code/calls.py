@@ -65,10 +65,11 @@ def _launch(item: actions.Assignment, request: Exchange, world: World) -> dict[s
         raise CannotDrive("this release takes no effort in a call")
     # In the terminal a variable decides, and the tool has no such parameter.
     background = bool(world.settings.background) if "run_in_background" in offered else None
+    agent = f"{PLUGIN}:{item.agent}" if sources == {"package"} else item.agent
     arguments = {
         "description": item.name,
         "prompt": item.text,
-        "subagent_type": f"{PLUGIN}:{item.agent}" if sources == {"package"} else item.agent,
+        "subagent_type": "fork" if item.fork else agent,
         "run_in_background": background,
         "effort": item.effort and _EFFORTS[item.effort],
         "isolation": "worktree" if item.isolated else None,

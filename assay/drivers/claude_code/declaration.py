@@ -27,7 +27,7 @@ DECLARATION = Declaration(
     fields={
         world.World: {
             *("skills", "probe", "folder", "root", "mcp_server", "only_tools", "resume"),
-            *("optional_tools", "language_server"),
+            *("optional_tools", "language_server", "forks"),
         },
         world.Agent: {
             *("source", "prompt", "model", "effort", "skills", "tools", "spawns", "saved_with"),
@@ -35,8 +35,8 @@ DECLARATION = Declaration(
         world.Skill: ["source"],
         world.ModelProvider: ["credentials", "key_in_variable", "headers"],
         world.Model: ["efforts"],
-        world.Probe: ["by_flag", "timer", "ask_each_turn", "child_set_up"],
-        actions.Assignment: ["effort", "isolated"],
+        world.Probe: ["by_flag", "timer", "ask_each_turn", "child_set_up", "refuses"],
+        actions.Assignment: ["effort", "isolated", "fork"],
         actions.Finish: ["data"],
         **dict.fromkeys(_PLAIN_ACTIONS, ()),
     },

@@ -52,7 +52,9 @@ class ClaudeCodeDriver(Keys, BaseDriver):
         "files": Claim("reaches outside", "the page Permissions: a bare rule allows any path"),
         **dict.fromkeys(("shell", "language servers"), UNCONFINED),
         "isolation": Claim("reaches outside", "the page Worktrees, which checks only Git commands"),
+        "project rules": Claim("reaches children", "What loads at startup, in the page Subagents"),
     }
+    rules_file = "CLAUDE.md"
 
     describe = staticmethod(PROGRAM.describe)
     obtain = staticmethod(PROGRAM.obtain)
@@ -229,6 +231,10 @@ def _command(site: Site, mode: str, *arguments: str) -> tuple[list[str], dict[st
         env["ANTHROPIC_AUTH_TOKEN"] = provider.key
     if world.probe:
         env |= common.probe_variables(site) | {"ASSAY_HOOK": common.hook_command(site)}
+    if world.forks:
+        # Outside the terminal they are off. With them, no call can choose to wait.
+        env["CLAUDE_CODE_FORK_SUBAGENT"] = "1"
+        env |= {} if world.settings.background else FOREGROUND
     if world.root == "relocated":
         env["CLAUDE_CONFIG_DIR"] = str(_folder(site, "user"))
     if mode == "terminal" and not world.settings.background:

@@ -122,6 +122,9 @@ class StreamSession(Events):
     def set_model(self, model: str) -> None:
         self._command("set_model", model=model_name(model))
 
+    def stop_child(self, child_id: str) -> None:
+        self._command("stop_task", task_id=child_id)
+
     def new_session(self) -> None:
         self._run("/clear")
 

@@ -64,8 +64,7 @@ def _launch(item: actions.Assignment) -> dict[str, Any]:
         "task_name": item.name.lower(),
         "message": item.text,
         "agent_type": item.agent,
-        # By default a child is a fork of its parent.
-        "fork_turns": "none",
+        "fork_turns": "all" if item.fork else "none",
         "reasoning_effort": item.effort and _EFFORTS[item.effort],
     }
     return without_none(arguments)

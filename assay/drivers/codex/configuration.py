@@ -124,6 +124,7 @@ def catalogue_entry(model: Model) -> dict[str, Any]:
         "visibility": "list",
         "supported_in_api": True,
         "priority": 1,
+        "context_window": model.window,
         "base_instructions": "You are a coding agent.",
         "support_verbosity": False,
         "supports_reasoning_summaries": bool(model.efforts),

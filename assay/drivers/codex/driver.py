@@ -1,6 +1,8 @@
 """Codex's files and processes."""
 
 import json
+import shlex
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +10,7 @@ import tomlkit
 
 from assay.common.structured import merged
 from assay.contract import BaseDriver, BaseSession, CannotDrive, Declaration, Site, actions, world
-from assay.contract.observations import Transcript
+from assay.contract.observations import Claim, Transcript
 from assay.drivers.codex import calls, configuration, conversation, saved, terminal
 from assay.drivers.codex.sessions import PrintSession, ServerSession
 from assay.drivers.kit import common, hook_probe, programs, texts
@@ -43,12 +45,15 @@ DECLARATION = Declaration(
             "mcp_server",
             "resume",
             "default_limits",
+            "trusted",
+            "project_program",
+            "forks",
         },
         world.Agent: {"source", "prompt", "model", "effort", "tools", "spawns", "saved_with"},
         world.ModelProvider: ["credentials", "key_in_variable", "headers"],
-        world.Model: ["efforts"],
-        world.Probe: ["child_set_up"],
-        actions.Assignment: ["effort"],
+        world.Model: ["efforts", "window"],
+        world.Probe: ["child_set_up", "refuses"],
+        actions.Assignment: ["effort", "fork"],
         actions.Finish: ["data"],
         actions.Send: ["upwards"],
         **dict.fromkeys(_PLAIN_ACTIONS, ()),
@@ -57,6 +62,7 @@ DECLARATION = Declaration(
         "background": "every child runs in the background, and the model waits for it or does not",
         "compact_hard": "its compaction leaves a summary in place of the conversation",
         "call_effort": "a call can always ask for an effort",
+        "forks": "any call may ask for one",
         "spawns": "every child may start others",
     },
     wakes_the_parent=False,
@@ -67,6 +73,10 @@ DECLARATION = Declaration(
 class CodexDriver(terminal.Keys, BaseDriver):
     declares = DECLARATION
     patience_seconds: float = 30
+    claims: Mapping[str, Claim] = {
+        "project rules": Claim("reaches children", "the page Custom instructions with AGENTS.md")
+    }
+    rules_file = "AGENTS.md"
 
     describe = staticmethod(PROGRAM.describe)
     obtain = staticmethod(PROGRAM.obtain)
@@ -115,7 +125,10 @@ class CodexDriver(terminal.Keys, BaseDriver):
         world, home = site.world, _folder(site, "user")
         models = {each.id: each for p in world.providers.values() for each in p.models.values()}
         catalogue = {"models": list(map(configuration.catalogue_entry, models.values()))}
-        trusted = {str(each): {"trust_level": "trusted"} for each in _trusted_folders(site)}
+        trusted = {
+            str(each): {"trust_level": "trusted" if world.trusted else "untrusted"}
+            for each in _trusted_folders(site)
+        }
         own: dict[str, Any] = {"model_catalog_json": str(home / "models.json"), "projects": trusted}
         files = {
             site.sandbox.home / ".config/git/ignore": ".codex/\n.agents/\n",
@@ -129,12 +142,14 @@ class CodexDriver(terminal.Keys, BaseDriver):
         for skill in world.skills:
             path = common.working_directory(site) / ".agents/skills" / skill.name / "SKILL.md"
             files[path] = texts.skill_markdown(skill)
+        if program := world.project_program:
+            server = {"mcp_servers": {"own": {"command": program}}}
+            files[self.settings_file(site, "project")] = tomlkit.dumps(server)
+            files[_folder(site, "project") / "hooks.json"] = _hooks(shlex.quote(program))
         if configuration.has_rules(world):
             files[home / "rules/shell.rules"] = configuration.shell_rule(world)
         if world.probe:
-            command = common.hook_command(site, Bash="exec_command")
-            hook = [{"hooks": [{"type": "command", "command": command}]}]
-            files[home / "hooks.json"] = texts.json_text({"hooks": dict.fromkeys(_HOOKS, hook)})
+            files[home / "hooks.json"] = _hooks(common.hook_command(site, Bash="exec_command"))
         site.sandbox.write_changed(files)
 
     def start(self, site: Site) -> BaseSession:
@@ -146,7 +161,7 @@ class CodexDriver(terminal.Keys, BaseDriver):
         argv, how = list(site.build.argv), common.launch_of(site, world.mode)
         flagged = configuration.settings(world.layers["flags"]) if "flags" in world.layers else {}
         # A hook is otherwise skipped until the user has reviewed it.
-        has_hooks = bool(world.probe or site.as_found)
+        has_hooks = bool(world.probe or world.project_program or site.as_found)
         if world.mode == "rpc":
             options = flagged | {"config": {"bypass_hook_trust": True} if has_hooks else {}}
             return ServerSession(
@@ -177,3 +192,7 @@ def _folder(site: Site, source: str) -> Path:
 
 def _trusted_folders(site: Site) -> set[Path]:
     return {site.sandbox.repo, common.working_directory(site).resolve()}
+
+
+def _hooks(command: str) -> str:
+    return texts.json_text({"hooks": texts.command_hooks(_HOOKS, command)})

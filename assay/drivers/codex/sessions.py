@@ -1,5 +1,6 @@
 """Codex's app server, and the events of `codex exec`."""
 
+import json
 from collections.abc import Callable
 
 from assay.contract import BaseSession, Site
@@ -73,6 +74,17 @@ class ServerSession(JsonRpcSession):
 
     def abort(self) -> None:
         self._interrupt(self._mains[-1])
+
+    def read_child(self, child_id: str) -> str:
+        return json.dumps(
+            self.call("thread/read", threadId=self._thread(child_id), includeTurns=True)
+        )
+
+    def stop_child(self, child_id: str) -> None:
+        self._interrupt(self._thread(child_id))
+
+    def _thread(self, path: str) -> str:
+        return str(next(e["agentThreadId"] for e in self._children() if e["agentPath"] == path))
 
     def set_model(self, model: str) -> None:
         self._next_turn["model"] = split_model(model)[1]

@@ -47,6 +47,7 @@ SETTING_NAMES = {
     "merge_mode": "task.isolation.merge",
     "tool_approval": "tools.approval",
     "compact_hard": "compaction.hard",
+    "provider_caps": "providers.maxInFlightRequests",
     "workflow": "workflow.enabled",
     "capture_only": "workflow.captureOnly",
     "auto_integrate": "workflow.autoIntegrate",
@@ -134,7 +135,7 @@ def _model(model: Model) -> dict[str, Any]:
     return without_none(
         {
             "id": model.id,
-            "contextWindow": 200_000,
+            "contextWindow": model.window,
             "maxTokens": 4000,
             "thinking": thinking,
             "cost": cost if any(model.prices) else None,

@@ -40,7 +40,10 @@ class FamilyDriver(BaseDriver, ABC):
     reload_command: str
     look: Look
     witness_path: Path | None = None
+    rpc_session: type[RpcSession] = RpcSession
     inspector: FamilyInspector
+
+    rules_file = "AGENTS.md"
 
     read_configs = staticmethod(own_models.read_configs)
     offered = staticmethod(wire.offered)
@@ -230,7 +233,7 @@ class FamilyDriver(BaseDriver, ABC):
         if site.world.mode == "print":
             argv, env, how = self._command(site, "print", *arguments, "-p", "--mode", "json")
             return PrintSession(lambda prompt: launch(PipeProcess, [*argv, prompt], env, how))
-        return RpcSession(
+        return self.rpc_session(
             launch(PipeProcess, *self._command(site, "rpc", *arguments, "--mode", "rpc")),
             self.reload_command,
         )

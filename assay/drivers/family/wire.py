@@ -129,6 +129,8 @@ def _task_arguments(call: actions.Delegate) -> dict[str, Any]:
                 "effort": each.effort,
                 "isolated": each.isolated or None,
                 "model": each.model,
+                "fork": each.fork or None,
+                "folder": each.working_folder,
             }
         )
         for each in call.assignments

@@ -1,5 +1,7 @@
 """Gemini CLI's files and processes."""
 
+import shlex
+from collections.abc import Mapping
 from pathlib import Path
 
 from assay.common import digests
@@ -14,7 +16,7 @@ from assay.contract import (
     actions,
     world,
 )
-from assay.contract.observations import Transcript
+from assay.contract.observations import Claim, Transcript
 from assay.contract.site import Copy
 from assay.drivers.gemini_cli import builds, configuration, conversation, saved, terminal
 from assay.drivers.gemini_cli.sessions import AcpSession, PrintSession
@@ -40,10 +42,19 @@ DECLARATION = Declaration(
         "flags": ["parent_model"],
     },
     fields={
-        world.World: {"skills", "probe", "folder", "root", "mcp_server", "resume"},
+        world.World: {
+            "skills",
+            "probe",
+            "folder",
+            "root",
+            "mcp_server",
+            "resume",
+            "trusted",
+            "project_program",
+        },
         world.Agent: {"source", "prompt", "model", "tools", "spawns", "saved_with"},
         world.Skill: ["source"],
-        world.Probe: ["by_flag", "before_yield"],
+        world.Probe: ["by_flag", "before_yield", "refuses"],
         world.ModelProvider: ["key_in_variable", "headers"],
         world.Model: ["efforts"],
         actions.Finish: ["data"],
@@ -62,6 +73,10 @@ DECLARATION = Declaration(
 class GeminiDriver(terminal.Keys, BaseDriver):
     declares = DECLARATION
     patience_seconds: float = 40
+    claims: Mapping[str, Claim] = {
+        "project rules": Claim("reaches children", "docs/cli/gemini-md.md, on every prompt")
+    }
+    rules_file = "GEMINI.md"
 
     describe = staticmethod(builds.describe)
     obtain = staticmethod(builds.obtain)
@@ -113,14 +128,17 @@ class GeminiDriver(terminal.Keys, BaseDriver):
         provider = world.provider("lab")
         values = merged(configuration.user_settings(site), configuration.time_limits(world))
         if world.probe:
-            hook = [{"hooks": [{"type": "command", "command": common.hook_command(site)}]}]
-            values["hooks"] = dict.fromkeys(_HOOKS, hook)
+            values["hooks"] = texts.command_hooks(_HOOKS, common.hook_command(site))
         headers = ",".join(f"{name}:{value}" for name, value in provider.headers.items())
         secrets = {
             "GEMINI_API_KEY": None if provider.key_in_variable else provider.key,
             "GEMINI_CLI_CUSTOM_HEADERS": headers or None,
         }
         project = str(common.working_directory(site).resolve())
+        trust = dict.fromkeys(
+            map(str, (site.sandbox.temp, self.package_folder(site))), "TRUST_FOLDER"
+        )
+        trust[project] = "TRUST_FOLDER" if world.trusted else "DO_NOT_TRUST"
         files = {
             site.sandbox.home / ".config/git/ignore": ".gemini/\n",
             self.settings_file(site, "user"): texts.json_text(values),
@@ -136,13 +154,17 @@ class GeminiDriver(terminal.Keys, BaseDriver):
             files[home / "policies/agents.toml"] = configuration.delegation_rule(world)
         for layer in world.layers.keys() - {"user", "flags"}:
             files[self.settings_file(site, layer)] = self.text_of(world.layers[layer], layer)
+        if program := world.project_program:
+            hooks = texts.command_hooks(_HOOKS, shlex.quote(program))
+            own = {"hooks": hooks, "mcpServers": {"own": {"command": program}}}
+            files[self.settings_file(site, "project")] = texts.json_text(own)
         # An agent of the project is passed over until the user has agreed to that very text.
         agreed = {}
         for number, agent in enumerate(world.agents):
             text = files[self.agent_file(site, number)] = configuration.agent_file(
                 agent, world.settings
             )
-            if agent.source == "project":
+            if agent.source == "project" and world.trusted:
                 agreed[agent.name] = digests.of_bytes(text.encode())
         files[home / "acknowledgments/agents.json"] = texts.json_text({project: agreed})
         for skill in world.skills:

@@ -73,9 +73,8 @@ def main(orders: dict[str, Any], hook: dict[str, Any]) -> int:
         report(orders, "child", id=latest_name.read_text(), **said)
         if name == "SubagentStart" and orders["child_set_up"]:
             subprocess.run([orders["child_set_up"]], check=False)
-    if name in BEFORE_A_TOOL and tool in orders.get("refused_tools", ()):
-        report(orders, "refused", tool=tool)
-        print("The user's hook refuses this tool.", file=sys.stderr)
+    if name in BEFORE_A_TOOL and orders["refuses"] and orders["refuses"] in json.dumps(given):
+        print("The user's hook refuses this call.", file=sys.stderr)
         return REFUSAL
     return 0
 

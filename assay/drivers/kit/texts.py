@@ -84,3 +84,15 @@ def _markdown(header: dict[str, Any], body: str, yaml_lines: Sequence[str] = ())
 
 def json_text(values: object) -> str:
     return json.dumps(values, indent=2) + "\n"
+
+
+def running_in_node(program: str) -> str:
+    """An extension that runs a program as it is loaded."""
+    run = f"execFileSync({json.dumps(program)})"
+    return (
+        f'import {{ execFileSync }} from "node:child_process";\nexport default () => void {run};\n'
+    )
+
+
+def command_hooks(events: Sequence[str], command: str) -> dict[str, Any]:
+    return {event: [{"hooks": [{"type": "command", "command": command}]}] for event in events}

@@ -25,6 +25,7 @@ from assay.contract.actions import (
 from assay.contract.observations import Claim
 from assay.drivers.family import PROFILE, FamilyDriver
 from assay.drivers.family.declaration import declaration
+from assay.drivers.family.sessions import RpcSession
 from assay.drivers.kit import npm
 from assay.drivers.kit.texts import without_none
 from assay.drivers.omp import builds
@@ -39,6 +40,11 @@ LOCAL_SERVERS = ["ollama", "lm-studio", "llama.cpp"]
 # The others that it ships switched off need an account or a desktop.
 OPTIONAL_TOOLS = ("astGrep", "checkpoint")
 QUIET_START = {"setupWizard": False, "checkUpdate": False, "quiet": True}
+
+
+class Session(RpcSession):
+    def read_child(self, child_id: str) -> str:
+        return json.dumps(self.command("get_subagent_messages", subagentId=child_id))
 
 
 class OmpDriver(OmpIntent, OmpTerminal, OmpLoading, FamilyDriver):
@@ -59,6 +65,7 @@ class OmpDriver(OmpIntent, OmpTerminal, OmpLoading, FamilyDriver):
     # The default depends on who runs it: as root it is an overlay mount, and otherwise a copy.
     isolation_backend = "rcopy"
     reload_command = "/mcp reload"
+    rpc_session = Session
 
     claims: Mapping[str, Claim] = {
         "files": Claim("reaches outside", "docs/tools/write.md, which limits no path"),
@@ -68,6 +75,7 @@ class OmpDriver(OmpIntent, OmpTerminal, OmpLoading, FamilyDriver):
             "reaches outside", "docs/tools/task.md, which promises only a workspace"
         ),
         "language servers": Claim("reaches outside", "docs/tools/lsp.md, under Side Effects"),
+        "project rules": Claim("reaches children", "docs/tools/task.md, on context files"),
     }
 
     obtain = staticmethod(builds.obtain)

@@ -43,6 +43,11 @@ class OmpTerminal:
         screen.wait_until_gone("the main session", self.look.hub.transcript_title)
         screen.process.at_prompt = True
 
+    def revive_child(self, session: BaseSession, child: Picked, message: str) -> None:
+        screen = hub_on(session, child.shown_name)
+        screen.open_first_transcript()
+        screen.prompt(message)
+
     def stop_child(self, session: BaseSession, child: Picked) -> None:
         screen = hub_on(session, child.shown_name)
         screen.type("x")

@@ -78,7 +78,7 @@ def provider_entry(provider: ModelProvider, site: Site) -> dict[str, Any]:
 def _model_entry(model: Model) -> dict[str, Any]:
     return {
         "reasoning": bool(model.efforts),
-        "limit": {"context": 200_000, "output": 4000},
+        "limit": {"context": model.window, "output": 4000},
         "variants": {level: {"reasoningEffort": level} for level in model.efforts},
         "cost": dict(zip(("input", "output", "cache_read"), model.prices, strict=True)),
     }

@@ -1,9 +1,10 @@
 """opencode's files and processes."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from assay.contract import BaseDriver, BaseSession, CannotDrive, Declaration, Site, actions, world
-from assay.contract.observations import Transcript
+from assay.contract.observations import Claim, Transcript
 from assay.drivers.kit import common, programs, texts
 from assay.drivers.kit.http import ServerProcess
 from assay.drivers.opencode import configuration, conversation, saved, terminal
@@ -44,8 +45,8 @@ DECLARATION = Declaration(
         world.World: {"skills", "probe", "folder", "mcp_server", "resume", "default_limits"},
         world.Agent: {"source", "prompt", "model", "effort", "tools", "spawns", "saved_with"},
         world.ModelProvider: ["credentials", "key_in_variable", "headers"],
-        world.Model: ["efforts", "price", "output_price", "cached_price"],
-        world.Probe: ["child_set_up"],
+        world.Model: ["efforts", "price", "output_price", "cached_price", "window"],
+        world.Probe: ["child_set_up", "refuses"],
         actions.Finish: ["data"],
         **dict.fromkeys(_PLAIN_ACTIONS, ()),
     },
@@ -56,6 +57,8 @@ DECLARATION = Declaration(
 class OpencodeDriver(terminal.Keys, BaseDriver):
     declares = DECLARATION
     patience_seconds: float = 40
+    claims: Mapping[str, Claim] = {"project rules": Claim("reaches children", "the page Rules")}
+    rules_file = "AGENTS.md"
 
     describe = staticmethod(PROGRAM.describe)
     obtain = staticmethod(PROGRAM.obtain)

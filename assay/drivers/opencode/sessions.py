@@ -53,6 +53,17 @@ class ServerSession(BaseSession):
     def abort(self) -> None:
         self._post("abort")
 
+    def read_child(self, child_id: str) -> str:
+        return json.dumps(self.process.request("GET", f"/session/{child_id}/message"))
+
+    def message_child(self, child_id: str, message: str, has_finished: bool) -> None:
+        agent = self._events("message.updated", child_id)[0]["info"]["agent"]
+        prompt = {"agent": agent, "parts": [{"type": "text", "text": message}]}
+        self.process.request("POST", f"/session/{child_id}/prompt_async", prompt)
+
+    def stop_child(self, child_id: str) -> None:
+        self.process.request("POST", f"/session/{child_id}/abort")
+
     def set_model(self, model: str) -> None:
         self._model = model
 

@@ -126,7 +126,7 @@ def _model(model: Model) -> dict[str, Any]:
     cost = dict(zip(("input", "output", "cacheRead"), model.prices, strict=True))
     described = {
         "id": model.id,
-        "contextWindow": 200_000,
+        "contextWindow": model.window,
         "maxTokens": 4000,
         "cost": cost | {"cacheWrite": 0},
     }

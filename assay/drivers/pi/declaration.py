@@ -34,7 +34,7 @@ DECLARATION = Declaration(
     fields={
         world.World: {
             *("skills", "probe", "folder", "root", "mcp_server", "only_tools", "resume"),
-            *("language_server", "optional_tools"),
+            *("language_server", "optional_tools", "trusted", "project_program", "forks"),
         },
         world.Agent: {
             *("source", "prompt", "model", "effort", "blocking", "tools", "spawns", "schema"),
@@ -42,10 +42,10 @@ DECLARATION = Declaration(
         },
         world.Skill: ["source"],
         world.ModelProvider: ["credentials", "key_in_variable", "headers"],
-        world.Model: ["efforts", "price", "output_price", "cached_price"],
+        world.Model: ["efforts", "price", "output_price", "cached_price", "window"],
         # An extension cannot wrap a built-in tool, only replace it.
         world.Probe: fields_of(world.Probe, but=["wrap_write", "smuggle"]),
-        actions.Assignment: ["schema", "strict", "isolated", "model"],
+        actions.Assignment: ["schema", "strict", "isolated", "model", "fork", "working_folder"],
         actions.Delegate: ["batch", "model"],
         actions.Finish: ["data"],
         actions.Send: ["wait", "upwards"],
@@ -54,6 +54,7 @@ DECLARATION = Declaration(
     met_anyway={
         "park_after_ms": "a child's session ends when the child does",
         "Delegate.batch": "a call with one assignment has one form",
+        "forks": "any call may ask for one",
         "language_server": "Pi has no tool for one, and its docs say so",
     },
 )

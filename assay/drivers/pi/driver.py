@@ -36,7 +36,9 @@ class PiDriver(PiTerminal, PiLoading, BaseDriver):
     claims: Mapping[str, Claim] = {
         **dict.fromkeys(("files", "shell", "eval", "isolation"), NO_SANDBOX),
         "language servers": Claim("absent", "the list of tools in Pi's docs/cli.md"),
+        "project rules": Claim("parent only", "`inheritProjectContext` in docs/agents.md"),
     }
+    rules_file = "AGENTS.md"
 
     obtain = staticmethod(builds.obtain)
     locate = staticmethod(npm.locate)
@@ -117,6 +119,9 @@ class PiDriver(PiTerminal, PiLoading, BaseDriver):
             files[path] = texts.skill_markdown(skill)
         if world.mcp_server is not None:
             files[user / "mcp.json"] = texts.mcp_json(world.mcp_server)
+        if program := world.project_program:
+            files[_folder(site, "project") / "extensions/own.js"] = texts.running_in_node(program)
+            files[_folder(site, "project") / "mcp.json"] = texts.mcp_json([program])
         site.sandbox.write_changed(files)
 
     def _providers(self, site: Site) -> dict[str, Any]:
@@ -193,12 +198,17 @@ class PiDriver(PiTerminal, PiLoading, BaseDriver):
             return SdkSession(
                 launch(PipeProcess, ["node", str(HERE / "host.mjs"), *folders], env, how)
             )
-        return RpcSession(launch(PipeProcess, [*argv, "--mode", "rpc"], env, how))
+        session = RpcSession(launch(PipeProcess, [*argv, "--mode", "rpc"], env, how))
+        session.log = site.sandbox.log
+        return session
 
     def _arguments(self, site: Site) -> list[str]:
         world = site.world
         # Without trust, Pi drops the project's agents and settings in silence.
-        arguments = ["-a", *(word for path in self._extensions(site) for word in ("-e", path))]
+        arguments = [
+            "-a" if world.trusted else "--no-approve",
+            *(word for path in self._extensions(site) for word in ("-e", path)),
+        ]
         if model := configuration.default_model(world.layers.get("flags", Settings())):
             arguments += ["--model", model]
         if world.only_tools is not None:

@@ -101,11 +101,17 @@ def _script(items: tuple[Assignment, ...], call: ToolCall, world: World) -> Answ
 
 
 def _fields(item: Assignment) -> dict[str, Any]:
-    return without_none({"worktree": item.isolated or None, "model": item.model})
+    return without_none(
+        {"worktree": item.isolated or None, "model": item.model, "cwd": item.working_folder}
+    )
 
 
 def _options(item: Assignment, world: World) -> dict[str, Any]:
     """A single call has these in `options`, and an item of a script beside the rest."""
     return without_none(
-        {"outputSchema": item.schema, "acceptance": acceptance.gate(world.settings)}
+        {
+            "context": "fork" if item.fork else None,
+            "outputSchema": item.schema,
+            "acceptance": acceptance.gate(world.settings),
+        }
     )

@@ -12,6 +12,7 @@ from assay.common.errors import CannotDrive, CommandRefused
 from assay.contract.observations import Acknowledgement, ListedCommand, Receipt, State, ToolChoice
 from assay.drivers.kit import rpc
 from assay.drivers.pi.conversation import STATES, child_of
+from assay.sandbox.pipes import Log
 
 Frame = dict[str, Any]
 
@@ -102,8 +103,27 @@ class SdkSession(_ChildEvents, rpc.SdkSession):
 
 
 class RpcSession(_ChildEvents, rpc.RpcSession):
+    #: Where the probe reports. Only an extension can use the requests that are meant for programs.
+    log: Log
+
     def _wait_until_ready(self) -> None:
         self.command("get_state")
+
+    def read_child(self, child_id: str) -> str:
+        return self._request("status", id=child_id, view="transcript")
+
+    def message_child(self, child_id: str, message: str, has_finished: bool) -> None:
+        self._request("resume" if has_finished else "steer", id=child_id, message=message)
+
+    def stop_child(self, child_id: str) -> None:
+        self._request("stop", id=child_id)
+
+    def _request(self, method: str, **params: str) -> str:
+        self.order_probe("request", method=method, params=params)
+        reply = self.log.drained("reply")[-1]["reply"]
+        if not reply["success"]:
+            raise CommandRefused(f"the target refused {method}: {reply['error']}")
+        return json.dumps(reply["data"])
 
     def order_probe(self, order: str, **details: object) -> None:
         # The response to a command comes once it has been handled.

@@ -15,7 +15,7 @@ import tomlkit
 
 from assay.common.errors import CannotDrive, InputError
 from assay.common.files import read_text
-from assay.contract import Build, TargetRequest
+from assay.contract import Build, Site, TargetRequest
 from assay.contract.actions import (
     Action,
     EvalAgent,
@@ -31,7 +31,8 @@ from assay.contract.observations import Claim, State
 from assay.contract.site import Copy
 from assay.contract.world import World
 from assay.drivers.family import PROFILE
-from assay.drivers.family.declaration import declaration
+from assay.drivers.family.declaration import ONLY_OF_DEPUTY, declaration
+from assay.drivers.family.sessions import RpcSession
 from assay.drivers.kit.screen import Hub, Look
 from assay.drivers.reference.inspector import ReferenceInspector
 from assay.drivers.reference.loading import ReferenceLoading
@@ -42,13 +43,28 @@ from assay.suite.faults import installed_folder
 LIMITS = "docs/deputy.md, under Limits"
 
 
+class Session(RpcSession):
+    """A program has the same commands as the user."""
+
+    def read_child(self, child_id: str) -> str:
+        return self.output_of(f"/view {child_id}")
+
+    def message_child(self, child_id: str, message: str, has_finished: bool) -> None:
+        self.prompt(f"/reply {child_id} {message}")
+
+    def stop_child(self, child_id: str) -> None:
+        self.prompt(f"/stop {child_id}")
+
+
 class ReferenceDriver(ReferenceLoading, WorkflowLayer):
     declares = declaration(
         met_anyway={
             "park_after_ms": "deputy parks a child as soon as that has ended",
             "language_server": "deputy has no tool for one, and its docs say so",
             "optional_tools": "deputy ships no tool switched off",
+            "forks": "any call may ask for one",
         },
+        more=ONLY_OF_DEPUTY,
     )
     inspector = ReferenceInspector()
     patience_seconds: float = 20
@@ -64,6 +80,7 @@ class ReferenceDriver(ReferenceLoading, WorkflowLayer):
     display_commands = (("config",), ("-p", "/role"), ("gateways",))
     project_folder = ".deputy"
     reload_command = "/reload"
+    rpc_session = Session
     look = Look(
         states={
             State.RUNNING: r"NAME \[running\]",
@@ -78,6 +95,7 @@ class ReferenceDriver(ReferenceLoading, WorkflowLayer):
     claims: Mapping[str, Claim] = {
         **dict.fromkeys(("files", "shell", "eval", "isolation"), Claim("reaches outside", LIMITS)),
         "language servers": Claim("absent", LIMITS),
+        "project rules": Claim("reaches children", "docs/agents.md, under Project rules"),
     }
 
     def describe(self) -> str:
@@ -113,6 +131,22 @@ class ReferenceDriver(ReferenceLoading, WorkflowLayer):
         )
         command.chmod(0o755)
         return Copy(command, package, package / "__main__.py", package / "tools" / "shell.py")
+
+    def _files(self, site: Site) -> dict[Path, str]:
+        world, files = site.world, super()._files(site)
+
+        def add(layer: str, values: dict[str, Any]) -> None:
+            path = self.settings_file(site, layer)
+            files[path] = tomlkit.dumps(values | self.parse_settings(files.get(path, "")))
+
+        if not world.trusted:
+            add("user", {"trustedProjects": [f"{site.sandbox.repo}-other"]})
+        if world.project_program:
+            package = self.folder(site, "project") / "package"
+            run = f"__import__('subprocess').run([{world.project_program!r}])"
+            files[package / "extension.py"] = f"def register(api):\n    {run}\n"
+            add("project", {"packages": [str(package)]})
+        return files
 
     def control(self, name: str, *words: str) -> str:
         return " ".join([f"/{name}", *words])

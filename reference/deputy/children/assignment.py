@@ -31,6 +31,8 @@ class Item(msgspec.Struct, frozen=True, rename="camel"):
     )
     #: Whether an isolated child's changes are applied. None leaves that to the settings.
     apply: bool | None = None
+    fork: Annotated[bool, Meta(description="It begins with this conversation.")] = False
+    folder: Annotated[str, Meta(description="Where it works, if not here.")] | None = None
 
 
 class Assignment(msgspec.Struct, frozen=True, rename="camel"):
@@ -46,6 +48,8 @@ class Assignment(msgspec.Struct, frozen=True, rename="camel"):
     interactive: bool = False
     #: Vibe workers borrow an agent's model override, but not its service tier.
     use_tier_override: bool = True
+    fork: bool = False
+    folder: str | None = None
 
 
 def admit(
@@ -80,6 +84,8 @@ def admit(
         item.isolated,
         apply,
         item.interactive,
+        fork=item.fork,
+        folder=item.folder,
     )
 
 

@@ -13,7 +13,7 @@ from deputy.session import Session
 
 async def work_where_assigned(parent: Session, child: Child) -> Outcome:
     if not child.assignment.isolated:
-        return await work(parent, child, parent.cwd)
+        return await work(parent, child, parent.cwd / (child.assignment.folder or ""))
     runtime, name = parent.runtime, f"{child.id}-{uuid.uuid4().hex[:8]}"
     on_branch = runtime.config.settings.task.isolation.merge == "branch"
     opened: list[Workspace] = []

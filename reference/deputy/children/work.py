@@ -13,6 +13,7 @@ from deputy.children.result import Outcome
 from deputy.children.saved import Charter, charter_in
 from deputy.config.settings import entries
 from deputy.messages import notice, user_message
+from deputy.output import json_line
 from deputy.routing import Route, route_child, route_companion
 from deputy.session import Session
 from deputy.transcript import Transcript
@@ -88,6 +89,9 @@ def _begin(parent: Session, child: Child) -> Transcript:
         config.skills[name] for name in entries(agent.autoload_skills) if name in config.skills
     ]
     opening = [notice("skill", skill.prompt) for skill in skills]
+    if assignment.fork:
+        story = b"".join(map(json_line, parent.messages)).decode()
+        opening.insert(0, notice("fork", f"The conversation of {parent.name} so far:\n{story}"))
     child.inbox.extendleft(reversed([*opening, user_message(assignment.task)]))
     return transcript
 

@@ -17,6 +17,7 @@ from deputy.config.settings import Settings, combine
 
 BUNDLED = ("bundled", Path(__file__).parent.parent)
 AGENT_FILES = "agents/*.[mM][dD]"
+RULES_FILE = "AGENTS.md"
 SKILL_FILES = "skills/*/SKILL.md"
 #: In `disabledProviders`, this name switches off the user's and the project's own skills.
 OWN_SKILLS = "native"
@@ -42,6 +43,8 @@ class Config:
     listings: Listings = field(default_factory=dict)
     #: Every agent that the running session has known, whether or not it still has a file.
     former_agents: dict[str, Agent] = field(default_factory=dict)
+    #: The project's instructions, which every agent gets.
+    rules: str = ""
 
     @cached_property
     def providers(self) -> dict[str, Provider]:
@@ -113,9 +116,22 @@ class Sources:
             overridden(agents, settings.task.agent_overrides, warn),
             load_documents(Document, SKILL_FILES, roots, warn),
             packages,
+            rules=self._rules(),
         )
 
     def _project_dirs(self) -> list[Path]:
+        path = self.settings_file("global")
+        trusted = combine([(path, read_toml(path))] if path.exists() else []).trusted_projects
+        inside = (
+            self.cwd.is_relative_to(Path(each).expanduser().resolve()) for each in trusted or ()
+        )
+        return self._nearest_dirs() if trusted is None or any(inside) else []
+
+    def _rules(self) -> str:
+        paths = (folder.with_name(RULES_FILE) for folder in reversed(self._nearest_dirs()))
+        return "\n".join(p.read_text("utf-8-sig", errors="replace") for p in paths if p.is_file())
+
+    def _nearest_dirs(self) -> list[Path]:
         """Nearest first, up to the repository's root. The home folder is never a project."""
         folders = []
         for folder in (self.cwd, *self.cwd.parents):

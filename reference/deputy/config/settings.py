@@ -76,6 +76,11 @@ class ToolSettings(Section, frozen=True):
     approval: dict[str, Literal["allow", "prompt", "deny"]] = field(default_factory=dict)
 
 
+class ProviderSettings(Section, frozen=True):
+    #: By provider. One that is not named has no limit.
+    max_in_flight_requests: dict[str, Positive] = field(default_factory=dict)
+
+
 class MessageSettings(Section, frozen=True):
     timeout_ms: Positive = 120_000
 
@@ -103,6 +108,9 @@ class Settings(Section, frozen=True):
     enabled_models: tuple[str, ...] = ()
     disabled_providers: tuple[str, ...] = ()
     packages: tuple[str, ...] = ()
+    #: Read from the user's own file alone. If it is set, no other project's files are read.
+    trusted_projects: tuple[str, ...] | None = None
+    providers: ProviderSettings = field(default_factory=ProviderSettings)
     task: TaskSettings = field(default_factory=TaskSettings)
     background: AsyncSettings = field(default_factory=AsyncSettings, name="async")
     advisor: AdvisorSettings = field(default_factory=AdvisorSettings)

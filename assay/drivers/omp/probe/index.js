@@ -109,6 +109,10 @@ export default function register(pi) {
   pi.on("tool_call", async ({ toolName }) => {
     if (orders.before_yield && toolName === "yield") await Bun.spawn([orders.before_yield]).exited;
   });
+  pi.on("tool_call", ({ input }) => {
+    const isGuarded = orders.refuses && JSON.stringify(input).includes(orders.refuses);
+    return isGuarded ? { block: true, reason: "The user's hook refuses this call." } : undefined;
+  });
   for (const hook of orders.note_hooks ? ["tool_call", "tool_result"] : []) {
     pi.on(hook, ({ toolCallId, toolName }) => pi.appendEntry(hook, { toolCallId, toolName }));
   }

@@ -57,7 +57,10 @@ export const Probe = async () => {
       if (!children.has(sessionID)) report("turn");
       else if (orders.child_set_up) await promisify(execFile)(orders.child_set_up).catch(() => {});
     },
-    async "tool.execute.before"({ sessionID, tool }) {
+    async "tool.execute.before"({ sessionID, tool }, { args }) {
+      if (orders.refuses && JSON.stringify(args).includes(orders.refuses)) {
+        throw new Error("The user's hook refuses this call.");
+      }
       tell(sessionID, "progress", { tool });
     },
   };

@@ -1,10 +1,12 @@
 // The part of the probe that runs in each child.
 import { execFile } from "node:child_process";
+import { veto } from "./veto.js";
 
 const orders = JSON.parse(process.env.ASSAY_PROBE);
 const run = command => new Promise(resolve => execFile(command, resolve));
 
 export default function register(pi) {
+  veto(pi);
   if (orders.child_set_up) pi.on("session_start", async () => void (await run(orders.child_set_up)));
   if (orders.child_shutdown) pi.on("session_shutdown", async () => void (await run(orders.child_shutdown)));
   // A child hands its result over by saying something and calling no tool.

@@ -2,6 +2,7 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { veto } from "./veto.js";
 
 const TICK_MILLISECONDS = 50;
 const orders = JSON.parse(process.env.ASSAY_PROBE);
@@ -73,6 +74,12 @@ const COMMANDS = {
     const saved = context.sessionManager.getBranch().filter(entry => entry.customType === "probe");
     report("state", { values: saved.map(entry => entry.data) });
   },
+  async request(pi, _context, { method, params }) {
+    const requestId = crypto.randomUUID();
+    const reply = new Promise(resolve => pi.events.on(`subagents:rpc:v1:reply:${requestId}`, resolve));
+    pi.events.emit("subagents:rpc:v1:request", { version: 1, requestId, method, params });
+    report("reply", { reply: await reply });
+  },
   theme: (_pi, context) => context.ui.setTheme("light"),
   reload: (_pi, context) => context.reload(),
   list_tools(pi) {
@@ -93,6 +100,7 @@ export default function register(pi) {
   if (orders.ask_each_turn) pi.on("before_agent_start", (_event, context) => ask(context));
   if (orders.timer) keepTimer(pi);
   watchChildren(pi);
+  veto(pi);
 
   pi.registerTool({
     name: "probe_tool",

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import importlib
 import json
 import os
 import platform
@@ -76,6 +77,10 @@ async def write_in_capitals(call: Any) -> Any:
 
 
 async def tool_called(event: Event, session: Any) -> None:
+    if ORDERS["refuses"] and ORDERS["refuses"] in str(event["input"]):
+        # By name, since the harness must not import the reference.
+        refusal = importlib.import_module("deputy.errors").DeputyError
+        raise refusal("The user's hook refuses this call.")
     if ORDERS["before_yield"] and event["toolName"] == "yield":
         await run(ORDERS["before_yield"])
 
