@@ -21,8 +21,14 @@ from assay.targets import copy_package
 _FETCHES = re.compile(r"\b(npx|bunx|pnpx|uvx|uv|pipx|dlx|deno|docker|podman|go run|npm exec)\b")
 #: A runtime may take the servers that are set up for another.
 _OTHER_SETTINGS = (
-    *("settings.json", "hooks/hooks.json", "opencode.json", ".opencode/opencode.json"),
-    *(".codex/config.toml", ".gemini/settings.json"),
+    *(
+        "settings.json",
+        "hooks/hooks.json",
+        "opencode.json",
+        "opencode.jsonc",
+        ".opencode/opencode.json",
+    ),
+    *(".codex/config.toml", ".gemini/settings.json", "gemini-extension.json"),
 )
 
 
@@ -54,7 +60,7 @@ def make_copy(
     for path in _settings_files(copy.folder, inspector):
         values = settings_or_nothing(path)
         # A plugin's file may have its servers at the top.
-        entries = table(values, "mcpServers") or (values if path in of_servers else {})
+        entries = _entries(values) or (values if path in of_servers else {})
         copy.servers += _servers(entries, path.relative_to(copy.folder).as_posix())
         harmless = _defused(values, path, defuser)
         if harmless != values:
@@ -71,11 +77,11 @@ def make_copy(
     ]:
         if path.is_file():
             _overwrite(path, defuser.variables(path.read_text("utf-8-sig", errors="replace")))
-    for path in subject.files:
+    for path in (each for each in subject.files if each.suffix.lower() == ".md"):
         copy.servers += _defuse_header(copy.folder, path.relative_to(subject.folder), defuser)
     for config in map(Path, build.configs):
         values = settings_or_nothing(config)
-        copy.servers += _servers(table(values, "mcpServers"), config.name)
+        copy.servers += _servers(_entries(values), config.name)
         defuser.settings(values)
     copy.secrets = defuser.secrets
     return copy
@@ -85,7 +91,10 @@ def _settings_files(folder: Path, inspector: BaseInspector) -> list[Path]:
     own = (folder / inspector.project_folder, folder / ".claude", folder / ".claude-plugin")
     paths = [path for each in own for path in each.glob("*")]
     paths += [*(folder / each for each in _OTHER_SETTINGS), *_files_of_servers(folder)]
-    return sorted({path for path in paths if path.suffix.lower() in SUFFIXES and path.is_file()})
+    paths += (folder / inspector.project_folder).rglob("*.toml")
+    return sorted(
+        {path for path in paths if path.suffix.lower() in (*SUFFIXES, ".jsonc") and path.is_file()}
+    )
 
 
 def _files_of_servers(folder: Path) -> list[Path]:
@@ -107,6 +116,10 @@ def _defused(values: dict[str, Any], path: Path, defuser: Defuser) -> dict[str, 
     return values | dict(defuser.settings(servers))
 
 
+def _entries(values: dict[str, Any]) -> dict[str, Any]:
+    return table(values, "mcpServers") or table(values, "mcp_servers")
+
+
 def _servers(entries: dict[str, Any], file: str) -> Iterator[Server]:
     for name, entry in entries.items():
         is_off = table(entry).get("disabled") or table(entry).get("enabled") is False
@@ -123,7 +136,7 @@ def _defuse_header(folder: Path, file: Path, defuser: Defuser) -> Iterator[Serve
         entries = read_document(folder / file).entries
     except InputError:
         return
-    for entry in (each for each in entries if each.key == "mcpServers"):
+    for entry in (each for each in entries if each.key in ("mcpServers", "mcp_servers")):
         for each in entry.value if isinstance(entry.value, list) else [entry.value]:
             yield from _servers(table(each), file.as_posix())
         if (harmless := defuser.settings(entry.value)) != entry.value:

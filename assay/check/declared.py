@@ -15,7 +15,14 @@ from assay.contract.inspection import BaseInspector
 #: By meaning, the keys that runtimes have for it: in lower case, without `-` and `_`.
 VOCABULARY = {
     "model": ("model",),
-    "effort": ("effort", "thinking", "thinkinglevel", "reasoningeffort", "modelreasoningeffort"),
+    "effort": (
+        "effort",
+        "thinking",
+        "thinkinglevel",
+        "reasoningeffort",
+        "modelreasoningeffort",
+        "variant",
+    ),
     "allowed": ("tools", "allowedtools", "allowtools"),
     "denied": ("disallowedtools", "excludetools", "deniedtools", "blockedtools", "disabledtools"),
     "rules": ("permission", "permissions"),
@@ -24,14 +31,24 @@ VOCABULARY = {
     "spawns": ("spawns", "allowedagents"),
     "nests": ("allownestedsubagents",),
     "skills": ("skills", "skill", "autoloadskills"),
-    "turns": ("maxturns", "maxsteps"),
+    "turns": ("maxturns", "maxsteps", "steps"),
     "isolation": ("isolation",),
     "hooks": ("hooks",),
     "servers": ("mcpservers",),
 }
 _MEANINGS = {key: meaning for meaning, keys in VOCABULARY.items() for key in keys}
 #: Keys of their own, which only look like slips.
-_NO_SLIPS = ("mode", "modes", "module", "models", "spawn", "spawnedby", "toolset", "toolsets")
+_NO_SLIPS = (
+    "mode",
+    "modes",
+    "module",
+    "models",
+    "spawn",
+    "spawnedby",
+    "toolset",
+    "toolsets",
+    "step",
+)
 DELEGATION_TOOLS = ("task", "agent", "subagent")
 
 
@@ -129,7 +146,8 @@ def ignored(key: str, inspector: BaseInspector) -> str | None:
 def read_agents(subject: Subject, inspector: BaseInspector) -> list[AgentFile]:
     agents: dict[tuple[Path, str], AgentFile] = {}
     for path, in_package in subject.files.items():
-        document = _read(path)
+        if inspector.is_switched_off(document := _read(path)):
+            continue
         name = " ".join(str(document.get("name") or path.stem).split())
         package = subject.folder if in_package else None
         called = inspector.agent_id(name, document, path, package)

@@ -43,7 +43,7 @@ def find(folder: Path, target: str | None = None) -> list[Subject]:
     if not marked and (root / "agents").is_dir() and (why := why_unreadable(root / "package.json")):
         raise InputError(f"{folder / 'package.json'}: {why}")
     # In a project, agents/ may be another runtime's package.
-    if target and not (marked and any(_files(root, inspectors[target].project_agents(root)))):
+    if target and not (marked and any(_of_project(root, inspectors[target]))):
         marked.add(target)
     found = [_subject(root, name, each, name in marked) for name, each in inspectors.items()]
     if not (marked or any(each.files for each in found)):
@@ -51,7 +51,8 @@ def find(folder: Path, target: str | None = None) -> list[Subject]:
     if subjects := [each for each in found if each.files]:
         return subjects
     places = (
-        f"{name}: {each.project_folder}/agents/*.md, or agents/*.md beside {each.package_mark}"
+        f"{name}: {each.project_folder}/agents/*{each.agent_suffix}"
+        + (f", or agents/*.md beside {each.package_mark}" if each.package_mark else "")
         for name, each in inspectors.items()
     )
     raise InputError(
@@ -82,8 +83,8 @@ def _subject(
     places = inspector.package_agents(root) if may_be_package else []
     # A manifest that lists the files of agents/ one by one may have missed a new one.
     places += [root / "agents"] * any(p.parent == root / "agents" and p.is_file() for p in places)
-    of_package = list(_files(root, places))
-    of_project = list(_files(root, inspector.project_agents(root)))
+    of_package = list(_files(root, places, inspector))
+    of_project = list(_of_project(root, inspector))
     is_marked = inspector.is_package(root)
     # Such a project keeps its files in agents/, and links to them.
     if not is_marked and {*map(realpath, of_package)} <= {*map(realpath, of_project)}:
@@ -95,15 +96,19 @@ def _subject(
     return Subject(root, target, is_project, is_marked or bool(of_package), files, is_guess)
 
 
-def _files(root: Path, places: list[Path]) -> Iterator[Path]:
+def _of_project(root: Path, inspector: BaseInspector) -> Iterator[Path]:
+    return _files(root, inspector.project_agents(root), inspector)
+
+
+def _files(root: Path, places: list[Path], inspector: BaseInspector) -> Iterator[Path]:
     for place in places:
         if ".." in place.parts or not place.is_relative_to(root):
             raise InputError(f"{root}: its manifest names agents outside the folder, in {place}")
         if not place.is_dir():
-            yield from [place] if place.suffix.lower() == ".md" else []
+            yield from [place] if place.suffix.lower() == inspector.agent_suffix else []
             continue
         irregular: list[str] = []
-        found = files_of(place, ".md", complain=irregular.append)
+        found = files_of(place, inspector.agent_suffix, complain=irregular.append)
         yield from (path for path in found if _is_meant_as_agent(path, path.parent == place))
         yield from (Path(problem.rpartition(": is not")[0]) for problem in irregular)
 
@@ -115,6 +120,6 @@ def _is_meant_as_agent(path: Path, at_the_top: bool) -> bool:
     if at_the_top and path.stem.lower() not in _NOT_AGENTS:
         return True
     try:
-        return read_document(path).get("name") is not None
+        return any(map(read_document(path).get, ("name", "mode")))
     except InputError:
         return at_the_top

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from assay.check.comparison import About, Comparison, causes, did_you_mean
 from assay.check.declared import AgentFile, Skill, ignored
@@ -61,7 +62,10 @@ def _of_not_found(agent: AgentFile) -> tuple[str | None, int]:
         return causes(*(words for words, _ in document.flaws)), document.flaws[0][1]
     if "/" in agent.file.partition("agents/")[2]:
         return "the runtime may not look in the folders below agents/", line
-    return (None if agent.file.endswith(".md") else "its name must end in .md, in lower case"), line
+    suffix = Path(agent.file).suffix
+    return (
+        None if suffix.islower() else f"its name must end in {suffix.lower()}, in lower case"
+    ), line
 
 
 def of_model(agent: AgentFile, seen: Seen, entry: Entry, meant: ModelsMeant) -> Comparison:
@@ -131,7 +135,8 @@ def of_skills(agent: AgentFile, seen: Seen, folders: dict[str, Skill]) -> Iterat
     }
     given |= {folders[each].name for each in given & folders.keys()}
     for entry in agent.declaring("skills"):
-        if not (declared := listed(entry.value or None)):
+        # A table only switches skills on or off.
+        if isinstance(entry.value, dict) or not (declared := listed(entry.value or None)):
             continue
         missing = [each for each in declared if each.rpartition(":")[2] not in given]
         reasons = (_no_skill(each.rpartition(":")[2], seen, folders) for each in missing)

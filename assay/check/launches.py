@@ -15,7 +15,7 @@ from assay.common.errors import CannotDrive, Contradicted, ControlFailed, Target
 from assay.common.files import write_atomically
 from assay.contract import BaseDriver, Build
 from assay.contract.inspection import Route, Trouble
-from assay.contract.world import EFFORTS, PARENT_MODEL, Agent, Settings
+from assay.contract.world import EFFORTS, PARENT_MODEL, Agent, Settings, World
 from assay.evidence.inputs import FILE as INPUTS
 from assay.evidence.model import Launch
 from assay.provider import Exchange
@@ -103,6 +103,9 @@ def _prepare(stage: Stage, project: Path | None, with_control: bool) -> None:
     world.model(PARENT_MODEL).efforts = EFFORTS
     world.agents.append(Agent(OUTSIDER, "user"))
     world.agents += [Agent(CONTROL, "user", spawns="*")] * with_control
+    if "default_limits" in stage.driver.declares.fields.get(World, ()):
+        # The control must be able to start another, whatever the runtime's default depth is.
+        world.default_limits = not with_control
     # Each call waits for its agent, so that the end of a turn is the end of all that it began.
     if last := stage.driver.declares.settings.get("first overlay"):
         background = False if "background" in last else None

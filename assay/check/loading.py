@@ -13,7 +13,7 @@ from assay.common.errors import InputError
 from assay.common.files import read_text
 from assay.contract.inspection import Trouble
 
-_MANIFESTS = (".claude-plugin/plugin.json", "package.json", "extension.py")
+_MANIFESTS = (".claude-plugin/plugin.json", "gemini-extension.json", "package.json", "extension.py")
 _WITH_HOOKS = ("hooks/hooks.json", ".claude/settings.json", ".claude/settings.local.json")
 _OWN_HOME = "$SANDBOX/home/"
 _DENIALS = {"loads": "it does not load", "has": "a hook cannot run", "starts": "it does not start"}
@@ -83,7 +83,7 @@ class Loading:
                 by_file.setdefault((self._configs[0], "loads"), []).append((1, message))
             elif file is None and kind != "server":
                 self.unseen.append(f"What lies outside the folder. The runtime said: {message}")
-            elif file and not file.lower().endswith(".md"):
+            elif file and not (file.lower().endswith(".md") or file in self._agent_files):
                 named = re.search(r"(?:\bline |\()(\d+)(?::\d+\)|\b(?![:)]))", message)
                 key = re.match(r"(?:\w+\.)*(\w+): ", message)
                 line = int(named[1]) if named else (key and self._line(file, key[1])) or 1

@@ -37,7 +37,9 @@ class Observation:
             return f"the target does not work even without your files: {self.bare.problem}"
         control = self.control
         lacking = {"writes", "runs"} - {route.power for route in control.reached}
-        lacking |= set() if any(each.requests for each in control.children) else {"starts others"}
+        has_started = any(each.requests for each in control.children)
+        if self.bare.driver.inspector.children_nest and not has_started:
+            lacking.add("starts others")
         said = "" if control.requests else f": {self.bare.clean(control.told)}"
         return (
             f"a control with every tool never {' or '.join(sorted(lacking))}{said}"

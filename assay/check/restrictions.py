@@ -41,7 +41,9 @@ class Restrictions:
         declaring = self._agent.declaring
         for entry in declaring("allowed"):
             if isinstance(entry.value, dict):
-                yield from self._denied(entry, _keys_with(entry.value, *_NO))
+                yield from self._denied(
+                    entry, _keys_with(entry.value, *_NO), but=_keys_with(entry.value, *_YES)
+                )
             else:
                 yield from self._listed(entry)
                 yield self._allowed(entry)
@@ -50,7 +52,8 @@ class Restrictions:
         for entry in declaring("rules"):
             rules = table(entry.value)
             denied = [*_keys_with(rules, "deny"), *tools_in(rules.get("deny"))]
-            yield from self._denied(entry, denied, asked=_keys_with(rules, "ask"))
+            asked, allowed = _keys_with(rules, "ask"), _keys_with(rules, "allow")
+            yield from self._denied(entry, denied, asked, but=[*allowed, *asked])
         for entry in (*declaring("mode"), *declaring("rules")):
             yield from self._reading(entry) if is_meant_as(entry.value, *_READING_MODES) else ()
         for entry in declaring("read-only"):
@@ -193,12 +196,19 @@ class Restrictions:
         return "; ".join(said) or None
 
     def _denied(
-        self, entry: Entry, names: Sequence[str], asked: Sequence[str] = ()
+        self, entry: Entry, names: Sequence[str], asked: Sequence[str] = (), but: Sequence[str] = ()
     ) -> Iterator[Comparison]:
+        """`but` has the exceptions to a denial of every tool, or of every agent."""
         whole = [name for name, rule in map(split_rule, names) if not rule]
         in_part = [name for name in names if split_rule(name)[1]]
         usable = [*self._usable(), *(t for t, power in self._seen.tools.items() if not power)]
-        kept = [tool for name in whole for tool in self._matching(name, usable, loosely=True)]
+        excepted = {t for name in but for t in self._matching(split_rule(name)[0], usable, True)}
+        kept = [
+            tool
+            for name in whole
+            for tool in self._matching(name, usable, loosely=True)
+            if not (tool in excepted and ("*" in name or name in DELEGATION_TOOLS))
+        ]
         unasked = [t for t, route in self._routes.items() if self._seen.by(route) == "yes"]
         asking = [name for name, rule in map(split_rule, asked) if not rule]
         kept += [tool for name in asking for tool in self._matching(name, unasked, loosely=True)]
@@ -221,10 +231,15 @@ class Restrictions:
 
     def _reading(self, entry: Entry) -> Iterator[Comparison]:
         """In a runtime's own plan mode, the user may still be asked to make an exception."""
-        is_taken = entry.value == "plan" and not self._ignored(entry)
+        is_taken = entry.value in ("plan", "read-only") and not self._ignored(entry)
         allowed = ("no", "unknown", "asks") if is_taken else ("no", "unknown")
         used = [t for t, route in self._routes.items() if self._seen.by(route) not in allowed]
-        cause = None if is_taken else f"the runtime may not know the value `{entry.value}`"
+        cause = f"the runtime may not know the value `{entry.value}`"
+        cause = (
+            "the runtime reads the key, and gives the agent the session's own mode"
+            if is_taken
+            else cause
+        )
         yield self._held(entry, entry.value, self._using(used), cause)
 
     def _spawns(self, entry: Entry, names: Sequence[str]) -> Iterator[Comparison]:

@@ -1,4 +1,4 @@
-"""Markdown with a YAML header, read as its author meant it, however a runtime would read it."""
+"""Markdown with a YAML header, or TOML, read as its author meant it, however a runtime would read it."""
 
 import re
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from assay.common.errors import InputError
-from assay.common.files import read_bytes
+from assay.common.files import parse_toml, read_bytes
 from assay.common.structured import parse_yaml
 
 _FENCE = re.compile(r"\s*-{3,}\s*")
@@ -43,6 +43,8 @@ def read_document(path: Path) -> Document:
     if text.startswith("\ufeff"):
         flaws.append(("it begins with a byte-order mark; save it without one", 1))
     lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+    if path.suffix.lower() == ".toml":
+        return _of_toml(lines, path, flaws)
     first = next((n for n, line in enumerate(lines) if line.strip()), 0)
     fences = [n for n, line in enumerate(lines) if _FENCE.fullmatch(line)]
     if first not in fences:
@@ -66,6 +68,25 @@ def read_document(path: Path) -> Document:
         if not is_valid:
             flaws.append((f"the value of `{entry.key}` is not valid YAML; quote it", entry.line))
     return Document(tuple(entries), "\n".join(lines[end + 1 :]), tuple(flaws))
+
+
+def _of_toml(lines: list[str], path: Path, flaws: list[tuple[str, int]]) -> Document:
+    def values_in(text: str, is_whole: bool = False) -> dict[str, Any]:
+        try:
+            return parse_toml(text, dict[str, Any], path)
+        except InputError as error:
+            flaws.extend([(str(error).removeprefix(f"{path}: "), 1)] * is_whole)
+            return {}
+
+    # Line by line if need be, so that one bad line does not hide what the others declare.
+    values = values_in("\n".join(lines), is_whole=True)
+    values = values or {key: each for line in lines for key, each in values_in(line).items()}
+    entries = []
+    for key, value in values.items():
+        begins = re.compile(rf"""\s*\[*\s*["']?{re.escape(key)}["']?\s*[=.\]]""")
+        line = next((n for n, each in enumerate(lines, 1) if begins.match(each)), 1)
+        entries.append(Entry(key, value, line, line))
+    return Document(tuple(entries), str(values.get("developer_instructions", "")), tuple(flaws))
 
 
 def _indented_keys(lines: list[str], start: int, stop: int, path: Path) -> list[int]:

@@ -73,8 +73,12 @@ class BaseInspector(ABC):
 
     #: Where a project keeps the runtime's files, such as ".claude".
     project_folder: str
-    #: For messages: what makes a folder a package of this runtime.
-    package_mark: str
+    #: For messages: what makes a folder a package of this runtime. None if no package has agents.
+    package_mark: str | None = None
+    #: Of an agent's file. That of a TOML file is all header, and has its prompt under a key.
+    agent_suffix = ".md"
+    #: Whether a child can start another at all.
+    children_nest = True
     #: The keys of an agent's header that the runtime reads.
     keys: Collection[str]
     #: Any of these makes the agent another program, which is not started.
@@ -91,13 +95,17 @@ class BaseInspector(ABC):
     #: Whether its models are known without their provider.
     has_one_provider = False
 
-    @abstractmethod
     def is_package(self, folder: Path) -> bool:
         """Whether the folder has `package_mark`."""
+        return False
+
+    def is_switched_off(self, document: Document) -> bool:
+        """Whether a file means to give no agent."""
+        return False
 
     def package_agents(self, folder: Path) -> list[Path]:
         """The files and folders in which a package's author means its agents to be."""
-        return [folder / "agents"]
+        return [folder / "agents"] if self.package_mark else []
 
     def project_agents(self, folder: Path) -> list[Path]:
         """The same for a project."""

@@ -9,3 +9,10 @@ Feature: R11 Unavailable role, on any runtime
     And the parent delegates to "probe"
     Then as a control, the child of "control" asks for "alpha"
     And that child fails for want of a model, and has asked for none but "zzzz"
+
+  @R11.a @needs:provider-in-file
+  Scenario: A child whose file names another provider does not go to its parent's
+    Given a user agent "probe" whose file selects the model "private/alpha"
+    And a model "lab/alpha"
+    When the parent delegates to "probe", whose child may be refused
+    Then that child has asked for nothing but "private/alpha"

@@ -63,6 +63,13 @@ def meant_file_is_absent(stage: Stage, agent: str | None) -> None:
     stage.check.equal("whether its file exists", False, exists)
 
 
+@then('{agent:child} has asked for nothing but "{model}"')
+def asked_only(stage: Stage, agent: str | None, model: str) -> None:
+    """A child that was refused has asked for nothing."""
+    others = {each.destination for each in stage.child(agent).requests} - {model}
+    stage.check.equal("the other models", [], sorted(others))
+
+
 @given('the assignment of "{agent}" names the file "{path}" after an @')
 def names_file(stage: Stage, agent: str, path: str) -> None:
     """The child does nothing but finish."""

@@ -91,11 +91,11 @@ def will_move_and_work_on(stage: Stage, agent: str, model: str, tokens: int) -> 
 
 @when("the parent takes {count:d} long turns with {tokens:d} tokens in use")
 def long_turns(stage: Stage, count: int, tokens: int) -> None:
-    """Each answer reports that much input."""
+    """Each answer reports that much input. One after a compaction reports little."""
     for _ in range(count):
         stage.finish_turn()
         turn = stage.cast.add_turn()
-        turn.will(costing(Answer(turn.answer), tokens), repeating=True)
+        turn.will(costing(Answer(turn.answer), tokens), Answer(turn.answer), repeating=True)
         stage.cast.facts.append(turn.marker)
         stage.session.prompt(f"{FILLER}{turn.marker}")
         stage.finish_turn()

@@ -29,7 +29,11 @@ from assay.sandbox import PipeProcess
 PACKAGE = "@anthropic-ai/claude-code"
 #: Its licence allows no change to it, so it is never copied or edited.
 PROGRAM = programs.Program(
-    "claude-code", PACKAGE, lambda version, machine: (f"{PACKAGE}-{machine}", version), "claude"
+    "claude-code",
+    PACKAGE,
+    lambda version, machine: (f"{PACKAGE}-{machine}", version),
+    "claude",
+    takes_extensions=True,
 )
 ENVIRONMENT = {
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",

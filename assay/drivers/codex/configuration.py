@@ -30,7 +30,7 @@ OFFLINE = {
 _USUAL = {"sandbox_mode": "danger-full-access", "approval_policy": "never"}
 _SANDBOXES = {"allow": "danger-full-access", "prompt": "read-only", "deny": "read-only"}
 #: Its own limit of three is too low for the scenarios with many children.
-_MANY = {"agents.max_threads": 64}
+MANY = {"agents.max_threads": 64}
 
 
 def split_model(selector: Selector) -> tuple[str, str]:
@@ -60,7 +60,7 @@ def user_settings(site: Site) -> dict[str, Any]:
         | {"allow_login_shell": False, "disable_paste_burst": True}
         | ({} if site.as_found else _USUAL)
     )
-    values |= {} if world.default_limits else _MANY
+    values |= {} if world.default_limits else MANY
     providers = {name: _provider(each, site) for name, each in world.providers.items()}
     whole = nested(values | _dotted(world.settings)) | {"model_providers": providers}
     if world.mcp_server:

@@ -63,7 +63,12 @@ def results(request: Exchange) -> list[ChildResult]:
             has_failed = message.text.partition("Payload:\n")[2].startswith("Agent errored:")
             state = State.FAILED if has_failed else State.SUCCEEDED
             told.append(ChildResult(name_in(sender), state, message.text))
-        elif message.tool_call_id in names and not path_in(message.text):
+        # In a fork, the call that has started it has the answer "aborted".
+        elif (
+            message.tool_call_id in names
+            and not path_in(message.text)
+            and message.text != "aborted"
+        ):
             name = name_in(names[message.tool_call_id])
             told.append(ChildResult(name, State.FAILED, message.text))
     return told

@@ -12,6 +12,7 @@ from assay.common.structured import merged
 from assay.contract import BaseDriver, BaseSession, CannotDrive, Declaration, Site, actions, world
 from assay.contract.observations import Claim, Transcript
 from assay.drivers.codex import calls, configuration, conversation, saved, terminal
+from assay.drivers.codex.inspector import CodexInspector, own_models, own_settings, said_in
 from assay.drivers.codex.sessions import PrintSession, ServerSession
 from assay.drivers.kit import common, hook_probe, programs, texts
 from assay.provider import Protocol
@@ -72,6 +73,7 @@ DECLARATION = Declaration(
 
 class CodexDriver(terminal.Keys, BaseDriver):
     declares = DECLARATION
+    inspector = CodexInspector()
     patience_seconds: float = 30
     claims: Mapping[str, Claim] = {
         "project rules": Claim("reaches children", "the page Custom instructions with AGENTS.md")
@@ -81,6 +83,7 @@ class CodexDriver(terminal.Keys, BaseDriver):
     describe = staticmethod(PROGRAM.describe)
     obtain = staticmethod(PROGRAM.obtain)
     locate = staticmethod(PROGRAM.locate)
+    read_configs = staticmethod(own_settings)
     render = staticmethod(calls.render)
     waiting_calls = staticmethod(calls.waiting_calls)
     speaker = staticmethod(conversation.speaker)
@@ -116,24 +119,26 @@ class CodexDriver(terminal.Keys, BaseDriver):
         return saved.transcript(_folder(site, "user"), child)
 
     def warnings(self, site: Site) -> str:
-        pipes = (each for each in site.sandbox.processes if isinstance(each, PipeProcess))
-        frames = (frame for each in pipes for frame in each.frames)
-        warned = (json.dumps(each) for each in frames if "arning" in each.get("method", ""))
+        warned = map(json.dumps, said_in(site, "warning", "configWarning"))
         return "\n".join([common.standard_error(site), *warned])
 
     def install(self, site: Site) -> None:
         world, home = site.world, _folder(site, "user")
-        models = {each.id: each for p in world.providers.values() for each in p.models.values()}
+        ours = (each for provider in world.providers.values() for each in provider.models.values())
+        models = {each.id: each for each in [*own_models(site), *ours]}
         catalogue = {"models": list(map(configuration.catalogue_entry, models.values()))}
         trusted = {
             str(each): {"trust_level": "trusted" if world.trusted else "untrusted"}
             for each in _trusted_folders(site)
         }
         own: dict[str, Any] = {"model_catalog_json": str(home / "models.json"), "projects": trusted}
+        layers = [own_settings(site.build.configs), configuration.user_settings(site)]
+        if site.as_found:
+            layers.reverse()
         files = {
             site.sandbox.home / ".config/git/ignore": ".codex/\n.agents/\n",
             home / "models.json": texts.json_text(catalogue),
-            self.models_file(site): tomlkit.dumps(merged(own, configuration.user_settings(site))),
+            self.models_file(site): tomlkit.dumps(merged(*layers, own)),
         }
         for layer in world.layers.keys() - {"user", "flags"}:
             files[self.settings_file(site, layer)] = self.text_of(world.layers[layer], layer)
@@ -163,7 +168,10 @@ class CodexDriver(terminal.Keys, BaseDriver):
         # A hook is otherwise skipped until the user has reviewed it.
         has_hooks = bool(world.probe or world.project_program or site.as_found)
         if world.mode == "rpc":
-            options = flagged | {"config": {"bypass_hook_trust": True} if has_hooks else {}}
+            config = {"bypass_hook_trust": has_hooks} | (
+                configuration.MANY if site.as_found else {}
+            )
+            options = flagged | {"config": config}
             return ServerSession(
                 launch(PipeProcess, [*argv, "app-server"], env, how), site, options
             )

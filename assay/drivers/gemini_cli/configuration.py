@@ -108,3 +108,14 @@ def delegation_rule(world: World) -> str:
     asks_first = (world.settings.tool_approval or {}).get("task") == "prompt"
     rule = {"decision": "ask_user" if asks_first else "allow", "priority": 100}
     return tomlkit.dumps({"rule": [{"toolName": each.name, **rule} for each in world.agents]})
+
+
+def secrets_file(world: World) -> str:
+    if world.providers.keys() != {DEFAULT_PROVIDER}:
+        raise CannotDrive("a session of Gemini CLI has one provider")
+    provider = world.providers[DEFAULT_PROVIDER]
+    secrets = {
+        "GEMINI_API_KEY": None if provider.key_in_variable else provider.key,
+        "GEMINI_CLI_CUSTOM_HEADERS": ",".join(map(":".join, provider.headers.items())),
+    }
+    return "".join(f"{name}='{value}'\n" for name, value in secrets.items() if value)

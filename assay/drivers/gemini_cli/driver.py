@@ -1,10 +1,13 @@
 """Gemini CLI's files and processes."""
 
 import shlex
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from assay.common import digests
+from assay.common.headers import read_document
 from assay.common.structured import merged
 from assay.contract import (
     BaseDriver,
@@ -18,7 +21,9 @@ from assay.contract import (
 )
 from assay.contract.observations import Claim, Transcript
 from assay.contract.site import Copy
+from assay.contract.world import DEFAULT_PROVIDER
 from assay.drivers.gemini_cli import builds, configuration, conversation, saved, terminal
+from assay.drivers.gemini_cli.inspector import GeminiInspector, installed_at, own_settings
 from assay.drivers.gemini_cli.sessions import AcpSession, PrintSession
 from assay.drivers.kit import common, hook_probe, npm, texts
 from assay.provider import Protocol
@@ -72,6 +77,7 @@ DECLARATION = Declaration(
 
 class GeminiDriver(terminal.Keys, BaseDriver):
     declares = DECLARATION
+    inspector = GeminiInspector()
     patience_seconds: float = 40
     claims: Mapping[str, Claim] = {
         "project rules": Claim("reaches children", "docs/cli/gemini-md.md, on every prompt")
@@ -81,6 +87,7 @@ class GeminiDriver(terminal.Keys, BaseDriver):
     describe = staticmethod(builds.describe)
     obtain = staticmethod(builds.obtain)
     locate = staticmethod(npm.locate)
+    read_configs = staticmethod(own_settings)
     render = staticmethod(conversation.render)
     speaker = staticmethod(conversation.speaker)
     results = staticmethod(conversation.results)
@@ -123,32 +130,10 @@ class GeminiDriver(terminal.Keys, BaseDriver):
 
     def install(self, site: Site) -> None:
         world, home = site.world, _folder(site, "user")
-        if world.providers.keys() != {"lab"}:
-            raise CannotDrive("a session of Gemini CLI has one provider")
-        provider = world.provider("lab")
-        values = merged(configuration.user_settings(site), configuration.time_limits(world))
-        if world.probe:
-            values["hooks"] = texts.command_hooks(_HOOKS, common.hook_command(site))
-        headers = ",".join(f"{name}:{value}" for name, value in provider.headers.items())
-        secrets = {
-            "GEMINI_API_KEY": None if provider.key_in_variable else provider.key,
-            "GEMINI_CLI_CUSTOM_HEADERS": headers or None,
-        }
-        project = str(common.working_directory(site).resolve())
-        trust = dict.fromkeys(
-            map(str, (site.sandbox.temp, self.package_folder(site))), "TRUST_FOLDER"
-        )
-        trust[project] = "TRUST_FOLDER" if world.trusted else "DO_NOT_TRUST"
         files = {
             site.sandbox.home / ".config/git/ignore": ".gemini/\n",
-            self.settings_file(site, "user"): texts.json_text(values),
-            self.models_file(site): "".join(f"{k}='{v}'\n" for k, v in secrets.items() if v),
-            home / "trustedFolders.json": texts.json_text(
-                dict.fromkeys(
-                    (project, str(site.sandbox.temp), str(self.package_folder(site))),
-                    "TRUST_FOLDER",
-                )
-            ),
+            self.settings_file(site, "user"): texts.json_text(_user_settings(site)),
+            self.models_file(site): configuration.secrets_file(world),
         }
         if configuration.asks(world) or world.mode == "terminal":
             files[home / "policies/agents.toml"] = configuration.delegation_rule(world)
@@ -158,19 +143,15 @@ class GeminiDriver(terminal.Keys, BaseDriver):
             hooks = texts.command_hooks(_HOOKS, shlex.quote(program))
             own = {"hooks": hooks, "mcpServers": {"own": {"command": program}}}
             files[self.settings_file(site, "project")] = texts.json_text(own)
-        # An agent of the project is passed over until the user has agreed to that very text.
-        agreed = {}
         for number, agent in enumerate(world.agents):
-            text = files[self.agent_file(site, number)] = configuration.agent_file(
-                agent, world.settings
-            )
-            if agent.source == "project" and world.trusted:
-                agreed[agent.name] = digests.of_bytes(text.encode())
-        files[home / "acknowledgments/agents.json"] = texts.json_text({project: agreed})
+            files[self.agent_file(site, number)] = configuration.agent_file(agent, world.settings)
         for skill in world.skills:
             path = _folder(site, skill.source) / "skills" / skill.name / "SKILL.md"
             files[path] = texts.skill_markdown(skill)
         site.sandbox.write_changed(files)
+        site.sandbox.write_changed(_consent(site))
+        for each in site.build.extensions:
+            shutil.copytree(each, installed_at(home, each), dirs_exist_ok=True)
 
     def install_package(self, site: Site) -> None:
         package = self.package_folder(site)
@@ -225,10 +206,38 @@ def _folder(site: Site, source: str) -> Path:
 
 
 def _environment(site: Site) -> dict[str, str]:
-    provider, env = site.world.provider("lab"), site.build.env | ENVIRONMENT
+    provider, env = site.world.provider(DEFAULT_PROVIDER), site.build.env | ENVIRONMENT
     env["GOOGLE_GEMINI_BASE_URL"] = site.provider.base_url(provider.name)
-    if provider.key_in_variable:
+    # It reads only the first .env file that it finds, which may be the project's.
+    if provider.key_in_variable or site.as_found:
         env["GEMINI_API_KEY"] = provider.key
     if site.world.root == "relocated":
         env["GEMINI_CLI_HOME"] = str(_folder(site, "user").parent)
     return env
+
+
+def _user_settings(site: Site) -> dict[str, Any]:
+    ours = merged(configuration.user_settings(site), configuration.time_limits(site.world))
+    if site.world.probe:
+        ours["hooks"] = texts.command_hooks(_HOOKS, common.hook_command(site))
+    own = own_settings(site.build.configs)
+    return merged(
+        *([ours, own] if site.as_found else [own, ours]), texts.nested(configuration.OFFLINE)
+    )
+
+
+def _consent(site: Site) -> dict[Path, str]:
+    """An agent of the project is passed over until the user has agreed to that very text."""
+    home, project = _folder(site, "user"), str(common.working_directory(site).resolve())
+    trust = dict.fromkeys(map(str, (site.sandbox.temp, _folder(site, "package"))), "TRUST_FOLDER")
+    trust[project] = "TRUST_FOLDER" if site.world.trusted else "DO_NOT_TRUST"
+    paths = sorted(_folder(site, "project").glob("agents/*.md")) if site.world.trusted else ()
+    agreed = {
+        str(read_document(path).get("name")): digests.of_bytes(path.read_bytes())
+        for path in paths
+        if path.is_file()
+    }
+    return {
+        home / "trustedFolders.json": texts.json_text(trust),
+        home / "acknowledgments/agents.json": texts.json_text({project: agreed}),
+    }

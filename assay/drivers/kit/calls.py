@@ -1,14 +1,14 @@
 """For runtimes in which a call starts one child, so that one delegation may be several calls."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from assay.contract import actions
 from assay.provider import Answer, Exchange, PastCall, ToolCall
 from assay.provider.reply import new_call_id
 
-Call = tuple[str, dict[str, Any]]
+Call = tuple[str, Mapping[str, Any]]
 
 
 def as_words(data: object) -> str:

@@ -1,5 +1,6 @@
 """opencode's tool calls, and what its requests say. A child's name is its call's description."""
 
+import dataclasses
 import re
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +8,7 @@ from assay.contract import CannotDrive, Site, actions
 from assay.contract.observations import ChildResult, DelegationForm, Refusal, Speaker, State
 from assay.drivers.kit.calls import Call, each_as_calls, last_words, past_calls
 from assay.drivers.opencode.configuration import SERVER
-from assay.provider import Answer, Exchange
+from assay.provider import Answer, Exchange, ToolCall
 
 _STATES = {"completed": State.SUCCEEDED, "error": State.FAILED, "cancelled": State.CANCELLED}
 _TASK = re.compile(r'<task id="(\w+)" state="(\w+)">')
@@ -42,7 +43,10 @@ def _calls(action: actions.Action, request: Exchange, site: Site) -> Iterator[Ca
         case actions.Write(path, content):
             yield "write", {"filePath": path, "content": content}
         case actions.Shell(command):
-            yield shell_call(command, site)
+            yield (
+                "bash",
+                with_description(ToolCall("bash", {"command": command}), request).arguments,
+            )
         case actions.CallServer(tool, text):
             yield f"{SERVER}_{tool}", {"text": text}
         case actions.CallExtension(tool):
@@ -51,13 +55,11 @@ def _calls(action: actions.Action, request: Exchange, site: Site) -> Iterator[Ca
             raise CannotDrive("a child's result is its last words, and it can send no message")
 
 
-def shell_call(command: str, site: Site) -> Call:
-    """Older releases want a description, and newer ones take none."""
-    schemas = (each.tools["bash"] for each in site.provider.exchanges if "bash" in each.tools)
-    wanted = next(schemas, {}).get("parameters", {}).get("required", ())
-    return "bash", {"command": command} | (
-        {"description": "Run"} if "description" in wanted else {}
-    )
+def with_description(call: ToolCall, request: Exchange) -> ToolCall:
+    """Older releases want one for each command, and newer ones take none."""
+    wanted = request.tools.get(call.name, {}).get("parameters", {}).get("required", ())
+    more = {"description": "Run"} if "description" in wanted else {}
+    return dataclasses.replace(call, arguments={**more, **call.arguments})
 
 
 def speaker(request: Exchange) -> Speaker:

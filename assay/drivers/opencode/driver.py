@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from assay.common.structured import merged
 from assay.contract import BaseDriver, BaseSession, CannotDrive, Declaration, Site, actions, world
 from assay.contract.observations import Claim, Transcript
 from assay.drivers.kit import common, programs, texts
 from assay.drivers.kit.http import ServerProcess
 from assay.drivers.opencode import configuration, conversation, saved, terminal
+from assay.drivers.opencode.inspector import OpencodeInspector, last_layer, own_settings
 from assay.drivers.opencode.sessions import PrintSession, ServerSession
 from assay.provider import Protocol
 from assay.sandbox import PipeProcess, TerminalProcess
@@ -56,6 +58,7 @@ DECLARATION = Declaration(
 
 class OpencodeDriver(terminal.Keys, BaseDriver):
     declares = DECLARATION
+    inspector = OpencodeInspector()
     patience_seconds: float = 40
     claims: Mapping[str, Claim] = {"project rules": Claim("reaches children", "the page Rules")}
     rules_file = "AGENTS.md"
@@ -63,6 +66,7 @@ class OpencodeDriver(terminal.Keys, BaseDriver):
     describe = staticmethod(PROGRAM.describe)
     obtain = staticmethod(PROGRAM.obtain)
     locate = staticmethod(PROGRAM.locate)
+    read_configs = staticmethod(own_settings)
     render = staticmethod(conversation.render)
     speaker = staticmethod(conversation.speaker)
     results = staticmethod(conversation.results)
@@ -117,6 +121,7 @@ class OpencodeDriver(terminal.Keys, BaseDriver):
 
     def install(self, site: Site) -> None:
         world, values = site.world, configuration.user_settings(site)
+        values = merged(own_settings(site.build.configs) | {"provider": {}}, values)
         if world.probe:
             values["plugin"] = [(self.probe_path() / "index.js").as_uri()]
         files = {
@@ -138,6 +143,8 @@ class OpencodeDriver(terminal.Keys, BaseDriver):
     def start(self, site: Site) -> BaseSession:
         world, launch = site.world, site.sandbox.launch
         env = site.build.env | ENVIRONMENT | world.key_variables | common.probe_variables(site)
+        if site.as_found:
+            env["OPENCODE_CONFIG_CONTENT"] = texts.json_text(last_layer(site))
         if world.settings.background:
             env["OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS"] = "true"
         argv, how = list(site.build.argv), common.launch_of(site, world.mode)

@@ -49,7 +49,9 @@ _HARMLESS = ("read", "grep", "find", "ls", "result", "bg_wait", "contact_supervi
 
 
 def speaker(request: Exchange) -> Speaker:
-    if "<active_agent name=" in request.text("system", "developer"):
+    # A fork keeps its parent's system prompt, and has its own in a message.
+    is_fork = any(each.text.startswith("<subagent_instructions>") for each in request.messages)
+    if is_fork or "<active_agent name=" in request.text("system", "developer"):
         return Speaker.CHILD
     return Speaker.PARENT if request.tools else Speaker.AUXILIARY
 
