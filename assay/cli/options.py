@@ -9,6 +9,7 @@ from pathlib import Path
 
 from assay.common.errors import InputError
 from assay.contract import TargetRequest
+from assay.drivers import driver_for
 from assay.suite import PROFILES
 from assay.targets.contents import is_searched, located
 from assay.targets.wrappers import refuse_lost_paths
@@ -87,6 +88,8 @@ def target_request(arguments: argparse.Namespace, name: str, version: str | None
     for extension in arguments.extension:
         if not extension.is_dir():
             raise InputError(f"--extension {extension}: no such folder")
+        if not driver_for(name).declares.takes_packages:
+            raise InputError(f"--extension {extension}: {name} takes no package of agents")
     return package_request(arguments, name, version, arguments.extension)
 
 

@@ -1,4 +1,4 @@
-"""Markdown with a YAML header, or TOML, read as its author meant it, however a runtime would read it."""
+"""An agent's file, in Markdown or TOML, read as its author meant it, whatever a runtime does."""
 
 import re
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from assay.common.structured import parse_yaml
 
 _FENCE = re.compile(r"\s*-{3,}\s*")
 _KEY = re.compile(r"""["']?([A-Za-z_][\w.-]*(?: \w+)?)["']?\s*:""")
+_RULE = re.compile(r"""^[ \t]+["']?([\w*]+)["']?[ \t]*:[ \t]*["']?(\w+)""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,9 @@ def _of_toml(lines: list[str], path: Path, flaws: list[tuple[str, int]]) -> Docu
 
     # Line by line if need be, so that one bad line does not hide what the others declare.
     values = values_in("\n".join(lines), is_whole=True)
-    values = values or {key: each for line in lines for key, each in values_in(line).items()}
+    if not values:
+        for line in lines:
+            values |= values_in(line) or dict(re.findall(r"^\s*(\w+)\s*=\s*(.*)", line))
     entries = []
     for key, value in values.items():
         begins = re.compile(rf"""\s*\[*\s*["']?{re.escape(key)}["']?\s*[=.\]]""")
@@ -103,7 +106,9 @@ def _entry(text: str, line: int, path: Path) -> tuple[Entry, bool]:
     try:
         return Entry(key, parse_yaml(text, path)[key], line, last), True
     except (InputError, LookupError, TypeError):
-        return Entry(key, rest.strip(), line, last), False
+        # Rules below a key are still what it declares, if a line among them is out of place.
+        rules = _RULE.findall(rest) if re.match(r"[ \t]*\n", rest) else []
+        return Entry(key, dict(rules) or rest.strip(), line, last), False
 
 
 def listed(value: Any) -> list[str]:

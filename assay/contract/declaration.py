@@ -48,6 +48,8 @@ class Declaration:
     wakes_the_parent: bool = True
     #: Whether the runtime runs no hook before the first prompt.
     starts_with_a_prompt: bool = False
+    #: Whether the runtime loads agents from a package. If not, `--extension` is refused.
+    takes_packages: bool = True
 
     def __post_init__(self) -> None:
         settings = [*fields_of(Settings), PARENT_MODEL_SETTING]

@@ -19,7 +19,7 @@ from assay.sandbox.journal import Journal
 from assay.sandbox.pipes import Latch, Log
 from assay.sandbox.process import Command, PipeProcess, Process, TerminalProcess
 
-P = TypeVar("P", PipeProcess, TerminalProcess)
+P = TypeVar("P", bound=PipeProcess | TerminalProcess)
 
 GIT_CONFIG = """\
 [user]

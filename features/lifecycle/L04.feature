@@ -40,6 +40,17 @@ Feature: L04 Delivery
     And the child of "probe" is released
     Then the child of "slow" succeeds
 
+  @L04.a
+  Scenario: An outcome that comes while the parent is idle is known by the end of its next turn
+    Given the user does not ask the parent for news of its children
+    And "probe" will be held before it finishes
+    When the parent delegates to "probe"
+    And every child is being held, and the parent's turn has ended
+    And that child is released
+    And that child has ended
+    And the parent takes another turn
+    Then the parent knows the result of that child by then
+
   @L04.c
   Scenario Outline: An outcome that comes while the parent is busy is told once, after <event>
     Given "probe" will be held before it finishes

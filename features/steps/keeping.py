@@ -46,6 +46,14 @@ def told_once(stage: Stage, whom: str) -> None:
     stage.check.equal("the results in its conversation", expected, dict(told))
 
 
+@then("the parent knows the result of that child by then")
+def knows_by_then(stage: Stage) -> None:
+    """No further prompt is sent. A turn that the result itself starts is waited for."""
+    child = stage.child()
+    stage.watch_for("the result", lambda: stage.results(child))
+    stage.check.equal("the results in its conversation", 1, len(stage.results(child)))
+
+
 @then("one message tells the parent of every child")
 def one_report(stage: Stage) -> None:
     stage.result(stage.child())

@@ -84,9 +84,8 @@ def will_move_and_work_on(stage: Stage, agent: str, model: str, tokens: int) -> 
     """Before that it plans and writes, which ends its prewalk."""
     will_work_on(stage, agent, tokens)
     stage.world.agent(agent).prewalk = stage.world.selector_for(model)
-    stage.next_child(agent).replies[:0] = map(
-        stage.cast.reply, (Plan(), Write("work.txt", "Work."))
-    )
+    first = [stage.cast.reply(Plan()), stage.cast.reply(Write("work.txt", "Work."))]
+    stage.next_child(agent).replies[:0] = first
 
 
 @when("the parent takes {count:d} long turns with {tokens:d} tokens in use")

@@ -51,7 +51,7 @@ def sequences_in_assignment(stage: Stage, agent: str) -> None:
 
 @when("the screen has had time to show any label")
 def time_for_label(stage: Stage) -> None:
-    """A runtime may ask a model for one while the child works, and draw it with its next repaint."""
+    """A runtime may ask a model for one while the child works, and draw it at its next repaint."""
     stage.linger(
         "a label", lambda: any(each.encode() in terminal(stage).raw() for each in SEQUENCES)
     )

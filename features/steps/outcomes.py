@@ -3,12 +3,18 @@
 from assay.contract.observations import State
 from assay.provider import ExchangeState
 from assay.stage import pace
-from assay.steps import Stage, then, when
+from assay.steps import Stage, given, then, when
 
 from .general_outcomes import (
     announced_ends,
     claimed_ends,
 )
+
+
+@given("the user does not ask the parent for news of its children")
+def no_news_is_asked_for(stage: Stage) -> None:
+    """Otherwise the user does, wherever a child's end wakes nobody."""
+    stage.news.is_asked_for = False
 
 
 @when("{agent:child} has ended")

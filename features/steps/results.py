@@ -84,7 +84,8 @@ def artifact_of(stage: Stage, child: Child) -> str:
 def artifact_path(stage: Stage, child: Child) -> Path:
     """The file that programs are told of, or else the one that the parent's model is."""
     named = (each.rstrip(".,") for each in re.findall(r"/[^\s\"'<>\]]+", stage.result(child).text))
-    told = next((Path(each) for each in named if os.path.isfile(each)), None)
+    # `Path.is_file` raises for a word that is too long to be a path.
+    told = next((Path(each) for each in named if os.path.isfile(each)), None)  # noqa: PTH113
     return stage.check.found("an artifact", stage.receipt(child).output_file or told)
 
 

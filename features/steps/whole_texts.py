@@ -19,7 +19,7 @@ MAX_REMINDERS = 10
 PROMPT_LINES = (
     "You review code.",
     "name: not-a-header",
-    "Keep $1, $ARGUMENTS and <b>&amp;</b> as they are.",
+    "Keep $1, $ARGUMENTS, ${HOME} and <b>&amp;</b> as they are.",
     "Prüfe alles. 全部を確認する。",
 )
 

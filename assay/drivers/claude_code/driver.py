@@ -33,7 +33,6 @@ PROGRAM = programs.Program(
     PACKAGE,
     lambda version, machine: (f"{PACKAGE}-{machine}", version),
     "claude",
-    takes_extensions=True,
 )
 ENVIRONMENT = {
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",

@@ -71,7 +71,7 @@ def _launch(item: actions.Assignment) -> dict[str, Any]:
 
 
 def _path(child: str, site: Site) -> str:
-    """A child's owner has been told its path. Another agent is taken to have heard it from there."""
+    """A child's owner has been told its path. Any other agent is taken to have heard it."""
     told = (conversation.id_of(child, each) for each in reversed(site.provider.exchanges))
     return next(filter(None, told), child.lower())
 

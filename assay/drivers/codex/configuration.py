@@ -45,7 +45,7 @@ def has_rules(world: World) -> bool:
 
 
 def shell_rule(world: World) -> str:
-    """A rule is about a program. What it allows runs outside the sandbox, which keeps patches in."""
+    """A rule is about a program. What it allows runs outside the sandbox. Patches do not."""
     asks = any(
         (each.tool_approval or {}).get("shell") == "prompt" for each in world.layers.values()
     )
@@ -55,11 +55,8 @@ def shell_rule(world: World) -> str:
 def user_settings(site: Site) -> dict[str, Any]:
     world = site.world
     # A login shell would set PATH afresh, without the commands of the scenario.
-    values = (
-        OFFLINE
-        | {"allow_login_shell": False, "disable_paste_burst": True}
-        | ({} if site.as_found else _USUAL)
-    )
+    values: dict[str, Any] = OFFLINE | {"allow_login_shell": False, "disable_paste_burst": True}
+    values |= {} if site.as_found else _USUAL
     values |= {} if world.default_limits else MANY
     providers = {name: _provider(each, site) for name, each in world.providers.items()}
     whole = nested(values | _dotted(world.settings)) | {"model_providers": providers}
@@ -94,7 +91,7 @@ def _dotted(layer: Settings) -> dict[str, Any]:
 
 def _provider(provider: ModelProvider, site: Site) -> dict[str, Any]:
     retries = site.world.settings.max_retries
-    entry = {
+    entry: dict[str, Any] = {
         "name": provider.name,
         "base_url": site.provider.url(provider.name),
         "http_headers": provider.headers or None,

@@ -68,6 +68,7 @@ DECLARATION = Declaration(
     },
     wakes_the_parent=False,
     starts_with_a_prompt=True,
+    takes_packages=False,
 )
 
 

@@ -1,4 +1,4 @@
-"""Getting Gemini CLI, which is a bundle for Node, with the addon that gives its shell a terminal."""
+"""Getting Gemini CLI, a bundle for Node, with the addon that gives its shell a terminal."""
 
 from assay.common.errors import InputError
 from assay.contract import Build, TargetRequest

@@ -169,10 +169,7 @@ class GeminiDriver(terminal.Keys, BaseDriver):
         model = None
         if "flags" in world.layers:
             model = configuration.settings(world.layers["flags"])["model"]["name"]
-        if world.mode == "rpc" and not _needs_one_process(world):
-            mode = "print"
-        else:
-            mode = world.mode
+        mode = "print" if world.mode == "rpc" and not _needs_one_process(world) else world.mode
         how = common.launch_of(site, mode)
         if mode == "print":
             return PrintSession(

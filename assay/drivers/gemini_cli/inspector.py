@@ -14,7 +14,7 @@ from assay.drivers.kit.own_files import unreadable
 from assay.provider import ToolCall
 
 MANIFEST = "gemini-extension.json"
-_COMPLAINT = re.compile(r"Failed to load agent from (/.+?\.md): (.+(?:\n(?:\w+: |  ).+)*)")
+_COMPLAINT = re.compile(r"Failed to load agent from (/.+?\.md): ((?:.+:\n)?.+)")
 
 
 def own_settings(paths: Iterable[str | Path]) -> dict[str, Any]:

@@ -127,7 +127,7 @@ class AcpSession(JsonRpcSession):
         return [*states[:-1], State.CANCELLED] if is_cancelled else states
 
     def acknowledgement(self, call_id: str) -> Acknowledgement | None:
-        """The calls of one reply are announced one by one, so only the turn's end shows them all."""
+        """The calls of one reply are announced one by one, so only the turn's end shows all."""
         own = (
             each for each in self._updates("tool_call") if stem_of(call_id) in each["toolCallId"]
         )

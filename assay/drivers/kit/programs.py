@@ -51,14 +51,11 @@ class Program:
     native: Callable[[str, str], tuple[str, str]]
     #: Where in that package the program is.
     pattern: str
-    takes_extensions: bool = False
 
     def describe(self) -> str:
         return pins_of(self.target).describe(self.package)
 
     def obtain(self, request: TargetRequest) -> Build:
-        if request.extensions and not self.takes_extensions:
-            raise InputError(f"{request.extensions[0]}: {self.target} takes no package of agents")
         if request.command:
             return Build(request.name, (str(request.command),))
         version = request.version or pins_of(self.target).default

@@ -36,7 +36,10 @@ def user_settings(site: Site) -> dict[str, Any]:
     }
     if world.settings.compact_hard:
         values["compaction"] = {"tail_turns": 0}
-    usual = [{} if site.as_found else _UNASKED, {} if world.default_limits else _DEEP]
+    usual: list[dict[str, Any]] = [
+        {} if site.as_found else _UNASKED,
+        {} if world.default_limits else _DEEP,
+    ]
     return merged(values, *usual, settings(world.settings))
 
 

@@ -90,9 +90,8 @@ def id_of(child: str, request: Exchange) -> str | None:
 def results(request: Exchange) -> list[ChildResult]:
     names, told = _names(request), []
     for message in request.messages:
-        if name := names.get(message.tool_call_id or ""):
-            if state := state_in(message.text):
-                told.append(ChildResult(name, state, message.text))
+        if (name := names.get(message.tool_call_id or "")) and (state := state_in(message.text)):
+            told.append(ChildResult(name, state, message.text))
         for part in message.parts if message.role == "user" else ():
             notice = re.match(rf"{_TASK.pattern}\n<summary>Background task \w+: (\w+)", part)
             if notice and notice[2] in _STATES:

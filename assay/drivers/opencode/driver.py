@@ -53,6 +53,7 @@ DECLARATION = Declaration(
         **dict.fromkeys(_PLAIN_ACTIONS, ()),
     },
     met_anyway={"park_after_ms": "a child keeps nothing but its session once it has ended"},
+    takes_packages=False,
 )
 
 
