@@ -82,8 +82,8 @@ def _of_toml(lines: list[str], path: Path, flaws: list[tuple[str, int]]) -> Docu
     # Line by line if need be, so that one bad line does not hide what the others declare.
     values = values_in("\n".join(lines), is_whole=True)
     if not values:
-        for line in lines:
-            values |= values_in(line) or dict(re.findall(r"^\s*(\w+)\s*=\s*(.*)", line))
+        for text in lines:
+            values |= values_in(text) or dict(re.findall(r"^\s*(\w+)\s*=\s*(.*)", text))
     entries = []
     for key, value in values.items():
         begins = re.compile(rf"""\s*\[*\s*["']?{re.escape(key)}["']?\s*[=.\]]""")

@@ -63,7 +63,10 @@ def claim_reached_child(stage: Stage, agent: str | None) -> None:
     stage.result(child)
     read = child.result_of(child.calls[0]) if child.calls else None
     claim = stage.state(Claim).text
-    stage.check.control("the child has read the claim", claim in (read or ""), read)
+    # A runtime that reads with its shell alone may still hand the file over as the project's rules.
+    first = stage.requests(child)[0]
+    had = [read or "", first.instructions, first.text("user")]
+    stage.check.control("the child has read the claim", any(claim in each for each in had), read)
 
 
 # Forged results
