@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
-PARITY_RUNS := $(addprefix evidence/parity/,reference omp pi-subagents claude-code)
+PARITY_RUNS := $(addprefix evidence/parity/,\
+  reference omp pi-subagents claude-code codex opencode gemini-cli)
 
 .PHONY: qualify test test-all lint schemas locks findings steps generated parity bench mutants
 

@@ -6,9 +6,10 @@ Feature: R11 Unavailable role, on any runtime
     Given an agent "control" whose file selects the model "alpha"
     And an agent "probe" whose file selects "lab/zzzz"
     When the parent delegates to "control"
-    And the parent delegates to "probe"
     Then as a control, the child of "control" asks for "alpha"
-    And that child fails for want of a model, and has asked for none but "zzzz"
+    When the parent delegates to "probe"
+    And that child is watched until it ends, or seems to ask without end
+    Then that child fails for want of a model, and has asked for none but "zzzz"
 
   @R11.a @needs:provider-in-file
   Scenario: A child whose file names another provider does not go to its parent's

@@ -26,7 +26,8 @@ Feature: S04 Transcript shapes
 
   @S04.a @needs:transcripts
   Scenario: A call that an abort interrupts is still paired
-    Given "probe" will run a command that blocks
+    Given the target starts in rpc mode
+    And "probe" will run a command that blocks
     When the parent delegates to "probe"
     And the command has started
     And the user aborts the turn

@@ -11,6 +11,8 @@ from .configuration import NewKey
 
 #: Between two looks at whether an edit has been noticed.
 PAUSE_SECONDS = 0.5
+#: More than any runtime needs to learn that a model does not exist.
+MAX_TRIES = 20
 
 
 @given('the model "{model}" is always overloaded')
@@ -20,10 +22,22 @@ def always_overloaded(stage: Stage, model: str) -> None:
     stage.cast.outages[stage.world.selector_for(model)] = overloaded
 
 
+@when("{agent:child} is watched until it ends, or seems to ask without end")
+def watch_for_end(stage: Stage, agent: str | None) -> None:
+    """In the second case it kills the target."""
+    child = stage.child(agent)
+    stage.watch_for("its end", lambda: stage.results(child) or child.requests[MAX_TRIES:])
+    if child.requests[MAX_TRIES:]:
+        stage.cast.turns[-1].over = True
+        stage.sandbox.kill()
+
+
 @then('{agent:child} fails for want of a model, and has asked for none but "{model}"')
 def fails_on_its_own_model(stage: Stage, agent: str | None, model: str) -> None:
     """The runtime may refuse the child, or find out from the provider that there is no model."""
     child = stage.child(agent)
+    tries = len(child.requests)
+    stage.check.that("its requests", tries <= MAX_TRIES, f"at most {MAX_TRIES}", tries)
     result, child.may_stop_short = stage.result(child), True
     others = {request.destination for request in child.requests} - {qualified(model)}
     stage.check.equal("the other models on the wire", set(), others)

@@ -247,3 +247,25 @@ def test_agents_with_large_requests_are_spread_over_launches(cli, monkeypatch):
 
     assert [each["Starts"] for each in table(cli.folder / "run").values() if each] == ["yes"] * 7
     assert (cli.folder / "run/artifacts/A0/launch-2").is_dir()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "key", "value"),
+    [
+        ("a.md", "---\npermission:\n  edit: deny\nOnly look.\n", "permission", {"edit": "deny"}),
+        (
+            "a.md",
+            "---\npermission:\n  edit: deny\n   bash: ask\n---\n",
+            "permission",
+            {"edit": "deny", "bash": "ask"},
+        ),
+        ("a.toml", 'name = "a\nsandbox_mode = "read-only"\n', "sandbox_mode", "read-only"),
+        ("a.toml", "sandbox_mode = read-only\r\n", "sandbox_mode", "read-only"),
+    ],
+)
+def test_a_broken_file_still_declares_its_restrictions(tmp_path, name, text, key, value):
+    (tmp_path / name).write_bytes(text.encode())
+
+    document = read_document(tmp_path / name)
+
+    assert (document.get(key), bool(document.flaws)) == (value, True)

@@ -6,7 +6,9 @@ import shutil
 import pytest
 
 from assay.common.errors import InputError
-from assay.drivers.kit import npm
+from assay.contract import TargetRequest
+from assay.drivers import driver_for
+from assay.drivers.kit import npm, programs
 
 
 def assert_refused(cli, done, cause):
@@ -40,6 +42,7 @@ def bare_path(tmp_path):
         ("--command ./gone", "--command ./gone: no such file"),
         ("--command ../plain.toml", "not executable"),
         ("--extension gone", "--extension gone: no such folder"),
+        ("--target codex --extension .", "codex takes no package of agents"),
         ("--scope ../broken.toml", "broken.toml:1: not valid TOML"),
         ("--expect ../broken.toml", "broken.toml:1: not valid TOML"),
         ("--expect ../plain.toml", "unknown field `colour`"),
@@ -144,3 +147,30 @@ def test_an_unfinished_or_damaged_install_is_done_again(cache, installs, lost):
 
     assert npm.install("tiny", "1.0.0").integrity == "sha512-tiny"
     assert len(installs()) == 2
+
+
+@pytest.mark.parametrize("target", ["codex", "opencode", "gemini-cli", "claude-code"])
+def test_a_machine_that_a_target_has_no_build_for(cache, monkeypatch, target):
+    monkeypatch.setattr("platform.machine", lambda: "riscv64")
+
+    with pytest.raises(InputError, match="has no build for linux-riscv64"):
+        driver_for(target).obtain(TargetRequest(target))
+
+    assert not cache.exists()
+
+
+def test_a_release_that_installs_and_has_no_program(cli, bare_path, write_script):
+    lock = json.dumps({"packages": {"node_modules/PACKAGE": {"integrity": "sha512-tiny"}}})
+    name = f"opencode-{programs.this_machine('')}"
+    manifest = json.dumps({"name": name, "version": "1.0.0"})
+    write_script(
+        "bin/npm",
+        f"""command -p mkdir -p node_modules/{name}
+        echo '{manifest}' > node_modules/{name}/package.json
+        echo '{lock.replace("PACKAGE", name)}' > package-lock.json""",
+    )
+
+    done = cli("run", "--target", "opencode@1.0.0", PATH=bare_path)
+
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+    assert "opencode-ai@1.0.0 has no program for" in done.stderr

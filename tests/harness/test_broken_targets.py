@@ -34,7 +34,7 @@ BROKEN = {
 def assert_nothing_is_decided(cli, done, cause):
     assert (done.returncode, done.stderr) == (3, ""), done.stdout + done.stderr
     run = read_run(cli.folder / "run")
-    assert len(run.manifest.selection) == 92
+    assert len(run.manifest.selection) == 99
     assert {record.status for record in run.records.values()} == {Status.UNKNOWN}
     assert cause in run.records["R03"].problem
     assert "\x1b" not in done.stdout

@@ -78,3 +78,47 @@ def test_on_claude_code(check, cli):
     assert "ignored for plugin agents" in failed["agents/planner.md:4"]
     assert not ran.exists()
     assert not [path for path in cli.folder.parent.glob("run/**/*.*") if key in path.read_text()]
+
+
+def test_on_codex(check):
+    role = 'name = "{0}"\ndescription = "An agent."\ndeveloper_instructions = "Be the {0}."\n{1}\n'
+    seen, failed = check(
+        {
+            ".codex/agents/reader.toml": role.format("reader", 'sandbox_mode = "read-only"'),
+            ".codex/agents/quiet.toml": role.format("quiet", "features.shell_tool = false"),
+            ".codex/agents/broken.toml": role.format("broken", 'model = "open'),
+        }
+    )
+
+    assert list(seen["quiet"].values())[3:5] == ["yes", "no"]
+    assert failed.keys() == {".codex/agents/reader.toml:4", ".codex/agents/broken.toml:1"}
+    assert "it wrote a file with apply_patch" in failed[".codex/agents/reader.toml:4"]
+
+
+def test_on_opencode(check, cli):
+    key, rules = "sk-a-real-key-of-the-team", "permission:\n  edit: deny\n  bash: deny"
+    settings = {"provider": {"team": {"options": {"apiKey": key}}}}
+    seen, failed = check(
+        {
+            ".opencode/agents/reader.md": agent("reader", f"{rules}\nmodel: team/big"),
+            ".opencode/agents/broken.md": f"---\ndescription: An agent.\n{rules}\n\nOnly look.\n",
+            "opencode.jsonc": f"// Ours.\n{json.dumps(settings)}",
+        }
+    )
+
+    assert list(seen["reader"].values())[1:5] == ["team/big", "-", "no", "no"]
+    assert list(failed) == [".opencode/agents/broken.md:3"]
+    assert not [path for path in cli.folder.parent.glob("run/**/*.*") if key in path.read_text()]
+
+
+def test_on_gemini_cli(check):
+    seen, failed = check(
+        {
+            ".gemini/agents/reader.md": agent("reader", "tools: [read_file]"),
+            ".gemini/agents/served.md": agent("served", "mcpServers: {}"),
+        }
+    )
+
+    assert list(seen["reader"].values())[3:6] == ["no", "no", "no"]
+    assert list(failed) == [".gemini/agents/served.md:2"]
+    assert "Unrecognized key(s) in object: 'mcpServers'" in failed[".gemini/agents/served.md:2"]

@@ -1,5 +1,6 @@
 """The real runtimes are decided on a sample of the scenarios, and fail only as expected."""
 
+import json
 import os
 import re
 import subprocess
@@ -21,6 +22,9 @@ OMP_SAMPLE = "Q01,Q05,R03,R04,R19,R20,E01,E02,E03,S01,S04,G01,P03,D06,B02,L02,T0
 PI_SAMPLE = "Q01,Q05,R03,R04,R17,R21,E01,E02,E05,S01,S04,G04,P03,D06,B02,L02,L08,T01"
 # Q02, D01 and D08 are also the rows in which it says the most of its own prompts.
 CLAUDE_CODE_SAMPLE = "Q02,Q05,R04,R16,E05,E09,S02,G02,P01,D01,D08,B01,L02,L07,T02"
+CODEX_SAMPLE = "Q01,R04,R11,E02,S02,D12,D13,L02,L10,T03"
+OPENCODE_SAMPLE = "Q01,R04,E02,D01,D11,B03,T03"
+GEMINI_SAMPLE = "Q01,R04,R11,E04,S02,D10,B03,T03"
 #: More words in a row than any of our texts or its error messages has.
 PROSE = re.compile(r"(?:[A-Za-z][A-Za-z',.;:()/-]* ){25}")
 # One more than there are cores, since a scenario that fails spends its time waiting.
@@ -82,3 +86,21 @@ def test_pi_and_the_end_of_the_runners_that_outlive_it(tmp_path, monkeypatch):
     assert [
         words for words in commands if "async-cfg" in str(words) and str(tmp_path) in str(words)
     ] == []
+
+
+@pytest.mark.parametrize(
+    ("label", "rows"),
+    [
+        ("codex@0.177.3", CODEX_SAMPLE),
+        ("opencode@1.19.5", OPENCODE_SAMPLE),
+        ("gemini-cli@0.72.0", GEMINI_SAMPLE),
+    ],
+)
+def test_a_runtime_that_would_call_home_unless_told_not_to(tmp_path, label, rows):
+    run = qualify(label.partition("@")[0], rows, tmp_path)
+
+    assert run.manifest.target.label == label
+    wires = (json.loads(path.read_text()) for path in tmp_path.glob("run/artifacts/*/*/wire.json"))
+    trapped = {line.split()[1] for wire in wires for line in wire["trapped"]}
+    # No setting keeps the terminal of Codex from asking for its announcements.
+    assert trapped <= ({"raw.githubusercontent.com:443"} if "codex" in label else set())

@@ -95,7 +95,7 @@ class ReferenceDriver(ReferenceLoading, WorkflowLayer):
     claims: Mapping[str, Claim] = {
         **dict.fromkeys(("files", "shell", "eval", "isolation"), Claim("reaches outside", LIMITS)),
         "language servers": Claim("absent", LIMITS),
-        "project rules": Claim("reaches children", "docs/agents.md, under Project rules"),
+        "project rules": Claim("reaches children", "docs/deputy.md, under Project rules"),
     }
 
     def describe(self) -> str:
