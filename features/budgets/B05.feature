@@ -16,6 +16,8 @@ Feature: B05 Overflow
     Given an agent "sibling"
     And "probe" will overflow at every request
     When the parent delegates to "sibling" and "probe"
-    Then the parent is told that that child did not succeed, and of the overflow
+    And that child is watched until it ends, or seems to ask without end
+    Then that child has made at most 20 requests
+    And the parent is told that that child did not succeed, and of the overflow
     And the child of "sibling" succeeds
     And the parent's turn is answered

@@ -11,7 +11,7 @@ from .configuration import NewKey
 
 #: Between two looks at whether an edit has been noticed.
 PAUSE_SECONDS = 0.5
-#: More than any runtime needs to learn that a model does not exist.
+#: More than any runtime needs to learn that a request will never be taken.
 MAX_TRIES = 20
 
 
