@@ -6,6 +6,7 @@ runtime understands what it is given: the rows show that.
 
 import contextlib
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ class _NotLaunched(BaseException):
 
 
 class _Recording(Sandbox):
-    """Notes each launch and what is written to it."""
+    """Notes each launch."""
 
     def __init__(self, parent: Path, patience_seconds: float, launches: bool) -> None:
         self.given: list[str] = []
@@ -39,16 +40,7 @@ class _Recording(Sandbox):
         self.given += [repr(argv), repr(launch), *map(repr, env.items())]
         if not self._launches:
             raise _NotLaunched
-        process = super().launch(kind, argv, env, launch)
-        if isinstance(process, PipeProcess):
-            write = process.write
-
-            def noting(text: str) -> None:
-                self.given.append(text)
-                write(text)
-
-            process.write = noting  # type: ignore[method-assign]
-        return process
+        return super().launch(kind, argv, env, launch)
 
 
 def ignored_inputs(stage: Stage) -> Iterator[str]:
@@ -83,8 +75,11 @@ def _handed_on(stage: Stage, case: Case, launches: bool) -> set[str]:
         given = set(_lines_of_files(sandbox.root))
         with contextlib.suppress(_NotLaunched):
             session = driver.start(site)
-            if not sandbox.given:
+            if launches or not sandbox.given:
                 session.prompt("Sample.")
+        # In pieces, since an id beside an input would make its line differ each time.
+        sent = (each.sent for each in sandbox.processes if isinstance(each, PipeProcess))
+        given |= {piece for text in sent for piece in re.split("[,\n]", text)}
         words = driver.render([case.action], stage.parent_requests[-1], site)
     finally:
         if sandbox.processes:

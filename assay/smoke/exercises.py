@@ -80,10 +80,13 @@ def _events(stage: Stage) -> None:
     session = stage.session
     stage.delegate([child])
     stage.finish_turn()
-    stage.check.equal("the receipt's model", PARENT_MODEL, stage.receipt(child).model)
+    # A runtime need not name it.
+    model = stage.receipt(child).model
+    stage.check.that("the receipt's model", model in (PARENT_MODEL, None), PARENT_MODEL, model)
     stage.check.equal(
         "the last state", [State.SUCCEEDED], session.announced_states(child.name)[-1:]
     )
+    stage.watch_for("the turn's end", session.turns_ended)
     stage.check.equal("the turns that have ended", 1, session.turns_ended())
 
 
@@ -143,7 +146,8 @@ def _probe(stage: Stage) -> None:
 
 def _offering(stage: Stage) -> None:
     offered = stage.driver.offered(stage.prompt().requests[0])
-    powers = {name: offered.get(name) for name in ("read", "write", "shell")}
+    # A runtime may read with its shell alone.
+    powers = {name: offered.get(name, False) for name in ("read", "write", "shell")}
     stage.check.equal("the powers", {"read": False, "write": True, "shell": True}, powers)
 
 

@@ -49,11 +49,9 @@ class ServerSession(JsonRpcSession):
         self._next_turn: Frame = {}
         self.call("initialize", clientInfo={"name": "assay", "version": "1"})
         self.notify("initialized")
-        if site.world.resume:
-            latest = self.call("thread/list", sortKey="updated_at")["data"][0]["id"]
-            self._mains.append(
-                self.call("thread/resume", threadId=latest, **options)["thread"]["id"]
-            )
+        if site.world.resume and (saved := self.call("thread/list", sortKey="updated_at")["data"]):
+            resumed = self.call("thread/resume", threadId=saved[0]["id"], **options)
+            self._mains.append(resumed["thread"]["id"])
         else:
             self.new_session()
 

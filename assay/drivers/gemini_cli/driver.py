@@ -21,7 +21,7 @@ from assay.contract import (
 )
 from assay.contract.observations import Claim, Transcript
 from assay.contract.site import Copy
-from assay.contract.world import DEFAULT_PROVIDER
+from assay.contract.world import DEFAULT_PROVIDER, Settings
 from assay.drivers.gemini_cli import builds, configuration, conversation, saved, terminal
 from assay.drivers.gemini_cli.inspector import GeminiInspector, installed_at, own_settings
 from assay.drivers.gemini_cli.sessions import AcpSession, PrintSession
@@ -166,9 +166,8 @@ class GeminiDriver(terminal.Keys, BaseDriver):
     def start(self, site: Site) -> BaseSession:
         world, launch, env = site.world, site.sandbox.launch, _environment(site)
         argv = [*site.build.argv, *["--approval-mode=yolo"] * (not configuration.asks(world))]
-        model = None
-        if "flags" in world.layers:
-            model = configuration.settings(world.layers["flags"])["model"]["name"]
+        flagged = configuration.settings(world.layers.get("flags", Settings()))
+        model = flagged.get("model", {}).get("name")
         mode = "print" if world.mode == "rpc" and not _needs_one_process(world) else world.mode
         how = common.launch_of(site, mode)
         if mode == "print":

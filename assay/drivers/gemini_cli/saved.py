@@ -9,8 +9,8 @@ from assay.contract.observations import SavedCall, SavedResult, Transcript
 from assay.drivers.gemini_cli.conversation import INVOKE, name_in
 
 
-def latest_session(home: Path) -> str:
-    return str(_lines(_mains(home)[-1])[0]["sessionId"])
+def latest_session(home: Path) -> str | None:
+    return next((str(_lines(path)[0]["sessionId"]) for path in _mains(home)[-1:]), None)
 
 
 def transcript(home: Path, child: str | None) -> Transcript | None:

@@ -39,8 +39,8 @@ class ServerSession(BaseSession):
         self._answered: set[str] = set()
         # Otherwise it starts its servers only for the first prompt.
         process.request("GET", "/mcp")
-        if resume:
-            self._mains.append(process.request("GET", "/session?roots=true")[0]["id"])
+        if resume and (saved := process.request("GET", "/session?roots=true")):
+            self._mains.append(saved[0]["id"])
         else:
             self.new_session()
 
