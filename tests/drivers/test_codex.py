@@ -79,11 +79,12 @@ def test_the_model_does_not_wait_for_children_in_the_background():
 
 def test_headers_tell_who_is_asking():
     compaction = {"x-codex-turn-metadata": '{"request_kind": "compaction"}'}
-    headers = ({}, {"x-openai-subagent": "x"}, {"x-openai-subagent": "x"} | compaction)
+    title = {"x-codex-turn-metadata": '{"request_kind": "turn", "thread_source": "thread_title"}'}
+    headers = ({}, {"x-openai-subagent": "x"}, {"x-openai-subagent": "x"} | compaction, title)
 
     speakers = [DRIVER.speaker(request(PROMPT, headers=each)) for each in headers]
 
-    assert speakers == [Speaker.PARENT, Speaker.CHILD, Speaker.AUXILIARY]
+    assert speakers == [Speaker.PARENT, Speaker.CHILD, Speaker.AUXILIARY, Speaker.AUXILIARY]
 
 
 def test_the_only_list_of_tools_that_it_has_a_form_for_is_that_of_a_reader():

@@ -89,18 +89,18 @@ def test_pi_and_the_end_of_the_runners_that_outlive_it(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("label", "rows"),
+    ("label", "rows", "unavoidable"),
     [
-        ("codex@0.177.3", CODEX_SAMPLE),
-        ("opencode@1.19.5", OPENCODE_SAMPLE),
-        ("gemini-cli@0.72.0", GEMINI_SAMPLE),
+        ("codex@0.177.3", CODEX_SAMPLE, {"raw.githubusercontent.com:443"}),
+        ("opencode@1.19.5", OPENCODE_SAMPLE, set()),
+        ("gemini-cli@0.72.0", GEMINI_SAMPLE, {"play.googleapis.com:443"}),
     ],
 )
-def test_a_runtime_that_would_call_home_unless_told_not_to(tmp_path, label, rows):
+def test_a_runtime_that_would_call_home_unless_told_not_to(tmp_path, label, rows, unavoidable):
+    """docs/runtimes.md names the attempts that no setting stops."""
     run = qualify(label.partition("@")[0], rows, tmp_path)
 
     assert run.manifest.target.label == label
     wires = (json.loads(path.read_text()) for path in tmp_path.glob("run/artifacts/*/*/wire.json"))
     trapped = {line.split()[1] for wire in wires for line in wire["trapped"]}
-    # No setting keeps the terminal of Codex from asking for its announcements.
-    assert trapped <= ({"raw.githubusercontent.com:443"} if "codex" in label else set())
+    assert trapped <= unavoidable

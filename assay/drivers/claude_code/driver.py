@@ -86,7 +86,7 @@ class ClaudeCodeDriver(Keys, BaseDriver):
 
     def default_depth(self, site: Site) -> int:
         # CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH, in the page Subagents.
-        if releases.is_before(site.build, "2.1.219"):
+        if programs.is_before(site.build, "2.1.219"):
             raise CannotDrive("the driver does not know the default depth of this release")
         return 3
 

@@ -1,8 +1,7 @@
 """What an older release lacks. It would ignore a setting unawares, and seem to fail."""
 
-import re
-
 from assay.contract import Build, CannotDrive, Site
+from assay.drivers.kit.programs import is_before
 
 #: For each setting, its name there and the release that brought it, as the public docs give them.
 SETTINGS = {
@@ -13,11 +12,6 @@ SETTINGS = {
 MODS = "2.1.287"
 #: The oldest release whose list and panel of children the driver has been seen to read.
 KNOWN_SCREENS = "2.1.328"
-
-
-def is_before(build: Build, release: str) -> bool:
-    """A build of no known version is taken to be recent."""
-    return build.version is not None and _numbers(build.version) < _numbers(release)
 
 
 def check_settings(site: Site) -> None:
@@ -33,7 +27,3 @@ def check_mods(build: Build) -> None:
     """The probe's hooks work in any release. Its command, tool, timer and questions are a mod's."""
     if is_before(build, MODS):
         raise CannotDrive(f"Claude Code has mods only from {MODS}")
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]

@@ -6,7 +6,8 @@ from functools import partial
 
 from assay.contract import BaseSession, Build, CannotDrive
 from assay.contract.observations import HubEntry, Picked, State
-from assay.drivers.claude_code.releases import KNOWN_SCREENS, is_before
+from assay.drivers.claude_code.releases import KNOWN_SCREENS
+from assay.drivers.kit.programs import is_before
 from assay.drivers.kit.screen import ESCAPE, AsksBeforeExit, Hub, Look, ScreenSession
 from assay.sandbox import TerminalProcess
 

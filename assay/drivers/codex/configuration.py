@@ -16,6 +16,7 @@ from assay.contract.world import (
     World,
     server_tool,
 )
+from assay.drivers.kit.programs import is_before
 from assay.drivers.kit.texts import DESCRIPTION, nested, without_none
 
 SERVER = "probe"
@@ -31,6 +32,8 @@ _USUAL = {"sandbox_mode": "danger-full-access", "approval_policy": "never"}
 _SANDBOXES = {"allow": "danger-full-access", "prompt": "read-only", "deny": "read-only"}
 #: Its own limit of three is too low for the scenarios with many children.
 MANY = {"agents.max_threads": 64}
+#: The oldest release that the driver has been seen to work with by the keys under `[agents]`.
+PRESENT_KEYS = "0.169.0"
 
 
 def split_model(selector: Selector) -> tuple[str, str]:
@@ -59,11 +62,27 @@ def user_settings(site: Site) -> dict[str, Any]:
     values |= {} if site.as_found else _USUAL
     values |= {} if world.default_limits else MANY
     providers = {name: _provider(each, site) for name, each in world.providers.items()}
-    whole = nested(values | _dotted(world.settings)) | {"model_providers": providers}
+    values |= _dotted(world.settings)
+    if is_before(site.build, PRESENT_KEYS):
+        values = _in_older_keys(values, world)
+    whole = nested(values) | {"model_providers": providers}
     if world.mcp_server:
         server = {"command": world.mcp_server[0], "args": world.mcp_server[1:], "required": True}
         whole["mcp_servers"] = {SERVER: server | {"default_tools_approval_mode": "approve"}}
     return whole | {"model_provider": DEFAULT_PROVIDER}
+
+
+def _in_older_keys(values: dict[str, Any], world: World) -> dict[str, Any]:
+    if any("task" in (each.roles or {}) for each in world.layers.values()):
+        raise CannotDrive(f"Codex is known to have a default for children only from {PRESENT_KEYS}")
+    if any(each.max_children for name, each in world.layers.items() if name != "user"):
+        raise CannotDrive(f"before {PRESENT_KEYS}, the driver sets a cap only in the user's file")
+    # Otherwise a call cannot name an agent.
+    older: dict[str, Any] = {"hide_spawn_agent_metadata": False}
+    if cap := values.pop("agents.max_threads", None):
+        # The main agent counts as one.
+        older["max_concurrent_threads_per_session"] = cap + 1
+    return values | {"features.multi_agent_v2": older}
 
 
 def settings(layer: Settings) -> dict[str, Any]:
@@ -89,6 +108,13 @@ def _dotted(layer: Settings) -> dict[str, Any]:
     return without_none(values)
 
 
+def key_variables(site: Site) -> dict[str, str]:
+    """An older release logs a key that is in its settings, which would fail every scenario."""
+    if not is_before(site.build, PRESENT_KEYS):
+        return site.world.key_variables
+    return {each.key_variable: each.key for each in site.world.providers.values()}
+
+
 def _provider(provider: ModelProvider, site: Site) -> dict[str, Any]:
     retries = site.world.settings.max_retries
     entry: dict[str, Any] = {
@@ -104,7 +130,7 @@ def _provider(provider: ModelProvider, site: Site) -> dict[str, Any]:
         entry["auth"] = {"command": program, "args": arguments}
     elif provider.credentials != "key":
         raise CannotDrive("Codex is only driven with a key")
-    elif provider.key_in_variable:
+    elif provider.key_variable in key_variables(site):
         entry["env_key"] = provider.key_variable
     else:
         entry["experimental_bearer_token"] = provider.key

@@ -23,7 +23,9 @@ _HARMLESS = re.compile(r"(collaboration|goals|message_user)\.|view_image|list_|w
 
 def speaker(request: Exchange) -> Speaker:
     said = json.loads(request.headers.get("x-codex-turn-metadata", "{}"))
-    if said.get("request_kind", "turn") != "turn" or not request.tools:
+    # The terminal asks for a title in a hidden thread, which has tools and could start children.
+    is_aside = said.get("thread_source") == "thread_title" or not request.tools
+    if is_aside or said.get("request_kind", "turn") != "turn":
         return Speaker.AUXILIARY
     return Speaker.CHILD if "x-openai-subagent" in request.headers else Speaker.PARENT
 

@@ -160,11 +160,14 @@ class CodexDriver(terminal.Keys, BaseDriver):
 
     def start(self, site: Site) -> BaseSession:
         world, launch = site.world, site.sandbox.launch
+        env = site.build.env | configuration.key_variables(site)
         # It takes no port in this variable.
-        env = site.build.env | world.key_variables | {"NO_PROXY": HOST, "no_proxy": HOST}
+        env |= {"NO_PROXY": HOST, "no_proxy": HOST}
         if world.root == "relocated":
             env["CODEX_HOME"] = str(_folder(site, "user"))
-        argv, how = list(site.build.argv), common.launch_of(site, world.mode)
+        # As a flag too, since it would fetch plugins if a scenario spoils the file of settings.
+        argv = [*site.build.argv, "--config=features.plugins=false"]
+        how = common.launch_of(site, world.mode)
         flagged = configuration.settings(world.layers["flags"]) if "flags" in world.layers else {}
         # A hook is otherwise skipped until the user has reviewed it.
         has_hooks = bool(world.probe or world.project_program or site.as_found)
@@ -181,6 +184,8 @@ class CodexDriver(terminal.Keys, BaseDriver):
         if world.resume:
             raise CannotDrive("the driver resumes a session only in the app server")
         if world.mode == "terminal":
+            if programs.is_before(site.build, known := configuration.PRESENT_KEYS):
+                raise CannotDrive(f"the driver knows the terminal of Codex only from {known}")
             # Otherwise it first copies itself into the home, for a server that outlives it.
             return terminal.Screen(
                 launch(TerminalProcess, [*argv, "--no-daemon", *flags], env, how), terminal.LOOK

@@ -107,7 +107,7 @@ def delegation_rule(world: World) -> str:
     """Outside yolo mode, plan mode included, only such a rule lets the user's own agents start."""
     asks_first = (world.settings.tool_approval or {}).get("task") == "prompt"
     rule = {"decision": "ask_user" if asks_first else "allow", "priority": 100}
-    rules = [{"toolName": each.name, **rule} for each in world.agents]
+    rules: list[dict[str, Any]] = [{"toolName": each.name, **rule} for each in world.agents]
     if not any("shell" in (each.tool_approval or {}) for each in world.layers.values()):
         # A command that is allowed would still ask before it sends its output to a file.
         free = {"decision": "allow", "priority": 999, "allowRedirection": True}

@@ -25,7 +25,7 @@ from assay.contract.world import DEFAULT_PROVIDER, Settings
 from assay.drivers.gemini_cli import builds, configuration, conversation, saved, terminal
 from assay.drivers.gemini_cli.inspector import GeminiInspector, installed_at, own_settings
 from assay.drivers.gemini_cli.sessions import AcpSession, PrintSession
-from assay.drivers.kit import common, hook_probe, npm, texts
+from assay.drivers.kit import common, hook_probe, npm, programs, texts
 from assay.provider import Protocol
 from assay.sandbox import PipeProcess
 
@@ -33,6 +33,8 @@ from assay.sandbox import PipeProcess
 ENVIRONMENT = {"GEMINI_CLI_NO_RELAUNCH": "true"}
 #: Over ACP it runs no hook at the start of a session.
 _HOOKS = ("BeforeModel", "BeforeTool", "SessionEnd")
+#: In 0.61.0, a session that is resumed has each result of a call twice.
+_RESUMES_SOUNDLY = "0.72.0"
 _IN_ANY_FILE = {
     *("parent_model", "agent_models", "disabled_agents", "enabled_agents", "tool_approval"),
     "max_retries",
@@ -168,7 +170,7 @@ class GeminiDriver(terminal.Keys, BaseDriver):
         argv = [*site.build.argv, *["--approval-mode=yolo"] * (not configuration.asks(world))]
         flagged = configuration.settings(world.layers.get("flags", Settings()))
         model = flagged.get("model", {}).get("name")
-        mode = "print" if world.mode == "rpc" and not _needs_one_process(world) else world.mode
+        mode = "print" if world.mode == "rpc" and not _needs_one_process(site) else world.mode
         how = common.launch_of(site, mode)
         if mode == "print":
             return PrintSession(
@@ -181,12 +183,15 @@ class GeminiDriver(terminal.Keys, BaseDriver):
         return AcpSession(launch(PipeProcess, [*argv, "--acp"], env, how), site, resumed)
 
 
-def _needs_one_process(world: world.World) -> bool:
+def _needs_one_process(site: Site) -> bool:
     """Over ACP, calls take a way of their own: one by one, with no hooks and no cut to a preview.
 
     Print mode takes the terminal's way, but has a process for each prompt. That would start a
     server again, and read again the restrictions that are to hold for a whole session.
     """
+    world = site.world
+    if programs.is_before(site.build, _RESUMES_SOUNDLY) and not world.probe:
+        return True
     is_restricted = any(
         each.tool_approval or each.disabled_agents for each in world.layers.values()
     )

@@ -1,6 +1,7 @@
 """Getting a runtime that npm has as a compiled program, in a package for each kind of machine."""
 
 import platform
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -80,3 +81,12 @@ class Program:
                 parts = {"package": str(folder)}
                 return msgspec.structs.replace(build, parts=parts, version=version)
         return msgspec.structs.replace(build, parts={"package": str(program)})
+
+
+def is_before(build: Build, release: str) -> bool:
+    """A build of no known version is taken to be recent."""
+    return build.version is not None and _numbers(build.version) < _numbers(release)
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]

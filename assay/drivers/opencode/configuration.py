@@ -5,6 +5,7 @@ from typing import Any
 from assay.common.structured import merged
 from assay.contract import CannotDrive, Site
 from assay.contract.world import Agent, Model, ModelProvider, Selector, Settings, server_tool
+from assay.drivers.kit.programs import is_before
 from assay.drivers.kit.texts import agent_markdown, without_none
 
 SERVER = "probe"
@@ -15,6 +16,8 @@ _ACTIONS = {"allow": "allow", "prompt": "ask", "deny": "deny"}
 _UNASKED = {"permission": {"external_directory": "allow", "doom_loop": "allow"}}
 #: Its own limit is one level.
 _DEEP = {"subagent_depth": 8}
+#: The oldest release that has been seen to take that key. One that does not would not start.
+_KNOWS_DEPTH = "1.18.33"
 
 
 def model_name(selector: Selector) -> str:
@@ -36,9 +39,12 @@ def user_settings(site: Site) -> dict[str, Any]:
     }
     if world.settings.compact_hard:
         values["compaction"] = {"tail_turns": 0}
+    knows_depth = not is_before(site.build, _KNOWS_DEPTH)
+    if not knows_depth and any(each.max_depth is not None for each in world.layers.values()):
+        raise CannotDrive(f"opencode is known to have `subagent_depth` only from {_KNOWS_DEPTH}")
     usual: list[dict[str, Any]] = [
         {} if site.as_found else _UNASKED,
-        {} if world.default_limits else _DEEP,
+        _DEEP if knows_depth and not world.default_limits else {},
     ]
     return merged(values, *usual, settings(world.settings))
 
