@@ -42,7 +42,7 @@ class Actor:
     #: What takes the place of that reply once it has been given `MAX_REPEATS` times more.
     in_the_end: Reply | None = None
     #: What takes the place of the script in a request that the driver calls a last chance.
-    at_last_chance: Reply | None = None
+    at_last_chance: Reply | None = field(default=None, kw_only=True)
     requests: list[Exchange] = field(default_factory=list)
     replies_given: int = 0
     #: Set by a step that has judged why it stops short, so that its script may stay unplayed.

@@ -15,6 +15,6 @@ Feature: B08 No launch from partial calls
   Scenario: A call that the user denies starts nothing
     Given the task tool needs approval
     When the parent delegates to "probe"
-    And the user says no if asked about that call
+    And the user is asked and says no
     And the session is closed
     Then that child has made no request

@@ -1,9 +1,9 @@
-@B09
+@B09 @needs:retry-limit
 Feature: B09 Provider faults
 
   Background:
     Given an agent "probe"
-    And retries are kept few, where a setting does that
+    And a request is retried at most 1 time
 
   @B09.a
   Scenario Outline: A child whose provider gives <fault> once recovers or fails, and is no empty success
@@ -18,7 +18,7 @@ Feature: B09 Provider faults
       | a malformed chunk |
       | an empty reply    |
 
-  @B09.a @needs:retry-limit
+  @B09.a
   Scenario Outline: A child whose provider always gives <fault> fails in the end
     Given "probe" will meet <fault> at every request
     When the parent delegates to "probe"
@@ -39,11 +39,7 @@ Feature: B09 Provider faults
     Examples:
       | how often  | when                  |
       | once       | once, and then finish |
-
-    @needs:retry-limit
-    Examples:
-      | how often  | when       |
-      | every time | every time |
+      | every time | every time            |
 
   @B09.b
   Scenario: A child that recovers from a failed call succeeds

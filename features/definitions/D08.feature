@@ -32,9 +32,15 @@ Feature: D08 Results and artifacts
     Then that child succeeds
     And its result holds the valid data
 
-  @D08.c @needs:result-previews
+  @D08.c @needs:result-files
   Scenario: A large result is a short preview, and whole in its artifact
     Given "probe" will yield 200000 characters
+    When the parent delegates to "probe"
+    Then the parent is sent under 20000 characters of it, and the artifact has both its ends
+
+  @D08.c @needs:result-previews
+  Scenario: The preview of a very large result is a small part of it
+    Given "probe" will yield 400000 characters
     When the parent delegates to "probe"
     Then the parent is sent under 100000 characters of it, and the artifact has both its ends
 

@@ -91,16 +91,6 @@ def user_says_no(stage: Stage) -> None:
     stage.session.answer_question(False)
 
 
-@when("the user says no if asked about that call")
-def says_no_if_asked(stage: Stage) -> None:
-    """Where a runtime has no way to ask, it may refuse the parent's call by itself."""
-    turn = stage.cast.turns[-1]
-    stage.wait_for("a question", lambda: stage.is_asking() or turn.requests[1:])
-    if stage.is_asking():
-        stage.session.answer_question(False)
-    stage.tool_answer(turn)
-
-
 @when("the user says no to each of {count:d} questions")
 def says_no_to_each(stage: Stage, count: int) -> None:
     """Stops early if a question is missing, which later steps then see in its child's fate."""

@@ -30,6 +30,9 @@ ALWAYS = {
     ("reference", "park_after_ms"),
     ("reference", "optional_tools"),
     ("reference", "language_server"),
+    ("reference", "forks"),
+    # It only matters to a driver that has more than one way to give the mode.
+    *((target, "mode_is_named") for target in ("reference", "omp", "example")),
 }
 #: For the fields whose type does not say what they may hold.
 SAMPLES = {

@@ -53,6 +53,8 @@ MET_ALREADY = {
     "isolation": "a call may always ask for it",
     "park_after_ms": "a child's session ends when the child does",
     "language_server": "the driver claims that Pi starts none, which P02 puts to the test",
+    "forks": "any call may ask for one",
+    "mode_is_named": "it has one way to give each mode",
     "batch": "with one assignment, the two forms of a call are one",
 }
 

@@ -95,7 +95,7 @@ def test_the_shipped_matrix_is_whole_and_lints():
 
     lint(suite)
 
-    assert Counter(row.profile for row in suite.rows.values()) == {"core": 59, "extended": 33}
+    assert Counter(row.profile for row in suite.rows.values()) == {"core": 59, "extended": 40}
 
 
 def test_a_feature_in_a_linked_folder_is_read_once(root, tmp_path_factory):

@@ -22,8 +22,8 @@ class Hub:
     """The view that lists children. All but the keys are patterns."""
 
     #: Where an entry begins, and what marks one as running, as nested, and gives its tokens.
-    entry: str
-    running: str
+    entry: str = ""
+    running: str = ""
     nested: str = "└"
     tokens: str = r"(\d+) tok"
     title: str = "Agent Hub"
@@ -42,7 +42,7 @@ class Look:
     #: For each state, a pattern for the text that shows it. `NAME` stands for the child.
     states: dict[State, str]
     theme_command: str = ""
-    hub: Hub = Hub(entry="", running="")
+    hub: Hub = Hub()
     #: Whether the editor may still ignore Enter after the title has been set.
     takes_enter_late: bool = False
     #: A pattern for the screen at the first prompt, where no title shows that it has come.

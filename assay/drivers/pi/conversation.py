@@ -143,7 +143,8 @@ def results(request: Exchange) -> list[ChildResult]:
     runs = _runs(request)
     found: list[ChildResult] = []
     for message in request.messages:
-        if message.role == "tool":
+        # In a fork, the call that has started it has this answer.
+        if message.role == "tool" and message.text != "No result provided":
             found += _inline_reports(message.tool_call_id or "", message.text)
         if message.role in ("tool", "user"):
             for notice in _notices(message.text):
