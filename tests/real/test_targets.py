@@ -22,9 +22,9 @@ OMP_SAMPLE = "Q01,Q05,R03,R04,R19,R20,E01,E02,E03,S01,S04,G01,P03,D06,B02,L02,T0
 PI_SAMPLE = "Q01,Q05,R03,R04,R17,R21,E01,E02,E05,S01,S04,G04,P03,D06,B02,L02,L08,T01"
 # Q02, D01 and D08 are also the rows in which it says the most of its own prompts.
 CLAUDE_CODE_SAMPLE = "Q02,Q05,R04,R16,E05,E09,S02,G02,P01,D01,D08,B01,L02,L07,T02"
-CODEX_SAMPLE = "Q01,R04,R11,E02,S02,D12,D13,L02,L10,T03"
-OPENCODE_SAMPLE = "Q01,R04,E02,D01,D11,B03,T03"
-GEMINI_SAMPLE = "Q01,R04,R11,E04,S02,D10,B03,T03"
+CODEX_SAMPLE = "Q01,R04,R11,E02,S02,D12,D13,L01,L10,T03"
+OPENCODE_SAMPLE = "Q01,R04,E02,D01,D11,B03,T05"
+GEMINI_SAMPLE = "Q01,R04,R11,E04,S02,D10,B03,T04"
 #: More words in a row than any of our texts or its error messages has.
 PROSE = re.compile(r"(?:[A-Za-z][A-Za-z',.;:()/-]* ){25}")
 # One more than there are cores, since a scenario that fails spends its time waiting.
