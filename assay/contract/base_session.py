@@ -99,6 +99,13 @@ class BaseSession(Describing):
         """Stops one child."""
 
     @ability
+    def has_announced_command(self, name: str) -> bool:
+        """Whether the runtime has said that a command with this name in it is running.
+
+        For one that treats a command otherwise in its first moments, so that a cancel would race.
+        """
+
+    @ability
     def has_question(self) -> bool:
         """Whether the target waits for the user to answer a question, such as an approval."""
 

@@ -12,7 +12,7 @@ from assay.stage import pace
 from assay.stage.keyboard import keys
 from assay.steps import EMPTY, Child, ControlFailed, Stage, Table, given, rows, when
 
-from .general_holding import latch
+from .general_holding import latch, let_the_target_notice
 from .limits import short_time_limit
 from .turns import HeldReply, parent_calls, whole_turn
 
@@ -196,6 +196,9 @@ def start_tree(stage: Stage) -> None:
         stage.wait_for(f'"{node.name}" to wait {node.waits}', partial(has_arrived, stage, node))
     gone = [n.name for n in tree.nodes.values() if not is_where_it_waits(stage, n)]
     stage.check.control("every child is where it waits", not gone, gone or True)
+    for node in tree.nodes.values():
+        if node.command and node.waits == "in a command":
+            let_the_target_notice(stage, node.command)
 
 
 def has_arrived(stage: Stage, node: Node) -> bool:

@@ -48,6 +48,12 @@ def command_has_started(stage: Stage) -> None:
     command, children = stage.sandbox.latches[-1], stage.delegated[-1:]
     stage.wait_for("the command", lambda: command.started or any(map(stage.results, children)))
     stage.check.control("the command was reached", command.started)
+    let_the_target_notice(stage, command)
+
+
+def let_the_target_notice(stage: Stage, command: Latch) -> None:
+    if (session := stage.session).can("has_announced_command"):
+        stage.wait_for("word of the command", lambda: session.has_announced_command(command.name))
 
 
 @when("the command is released")

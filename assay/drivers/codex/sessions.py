@@ -73,6 +73,10 @@ class ServerSession(JsonRpcSession):
     def abort(self) -> None:
         self._interrupt(self._mains[-1])
 
+    def has_announced_command(self, name: str) -> bool:
+        """Until then an interrupt ends the command, and afterwards it does not."""
+        return any(name in each["item"].get("command", "") for each in self.told("item/started"))
+
     def read_child(self, child_id: str) -> str:
         return json.dumps(
             self.call("thread/read", threadId=self._thread(child_id), includeTurns=True)
