@@ -137,7 +137,7 @@ def turns_of(entry: Entry) -> int | None:
 
 def ignored(key: str, inspector: BaseInspector) -> str | None:
     """Words for a key that the runtime does not read, with the one that it does."""
-    if key in inspector.keys:
+    if inspector.reads(key):
         return None
     own = [each for each in inspector.keys if meaning_of(each) == meaning_of(key)]
     return f"this runtime does not read `{key}`" + (f"; its key is `{own[0]}`" if own else "")

@@ -95,6 +95,10 @@ class BaseInspector(ABC):
     #: Whether its models are known without their provider.
     has_one_provider = False
 
+    def reads(self, key: str) -> bool:
+        """Whether this is one of `keys`, in a spelling that the runtime takes."""
+        return key in self.keys
+
     def is_package(self, folder: Path) -> bool:
         """Whether the folder has `package_mark`."""
         return False

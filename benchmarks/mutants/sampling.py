@@ -12,7 +12,7 @@ from mutmut.mutation.mutators import mutation_operators
 
 from assay.common import digests
 
-MODULES = ("children", "config", "isolation", "policy", "routing", "tools", "session.py")
+MODULES = ("children", "config", "isolation", "policy", "routing", "tools", "session")
 #: Left out are those that garble a string, or put None for a value: they reword a message, or
 #: crash at once.
 FAMILIES = (
@@ -79,8 +79,7 @@ def _alike(these: list[str], those: list[str]) -> int:
 
 
 def files_in(code: Path) -> list[str]:
-    places = [code / "deputy" / name for name in MODULES]
-    paths = (path for each in places for path in (each.rglob("*.py") if each.is_dir() else [each]))
+    paths = (path for name in MODULES for path in (code / "deputy" / name).rglob("*.py"))
     return sorted(path.relative_to(code).as_posix() for path in paths)
 
 

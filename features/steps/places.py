@@ -10,7 +10,7 @@ from pathlib import Path
 from assay.steps import Stage
 
 from .checkouts import Checkout
-from .file_trees import Tree, plain_git, read_tree, write_tree
+from .file_trees import File, Tree, plain_git, read_tree, write_tree
 
 _PATCH = re.compile(rb"^(\x1b\[[\d;]*m)?diff --git ", re.MULTILINE)
 
@@ -63,11 +63,23 @@ def places(stage: Stage, folder: str) -> Iterator[Place]:
                 yield _patched(stage, path)
 
 
+def _filters(stage: Stage) -> dict[str, str]:
+    """The variables with which Git finds the user's filters, if the repository has any."""
+    attributes = stage.state(Checkout).at_start.files.get(".gitattributes", File(b""))
+    is_filtered = b"filter=" in attributes.content
+    return {"GIT_CONFIG_GLOBAL": str(stage.sandbox.home / ".gitconfig")} if is_filtered else {}
+
+
 def _patched(stage: Stage, patch: Path) -> Place:
+    checkout = stage.state(Checkout)
     with tempfile.TemporaryDirectory(dir=stage.sandbox.root) as name:
-        write_tree(copy := Path(name), stage.state(Checkout).at_start.files)
+        write_tree(copy := Path(name), checkout.at_start.files)
         apply = ("apply", "--whitespace=nowarn", str(patch))
         whole = plain_git(stage, copy, *apply, check=False)
+        # The patch of a filtered file may be of what the user reads, or of its stored form.
+        if whole.returncode and (filters := _filters(stage)):
+            repository = str(checkout.root / ".git")
+            whole = plain_git(stage, copy, *apply, check=False, GIT_DIR=repository, **filters)
         if whole.returncode:
             # What is left out then shows which kind of change is at fault.
             plain_git(stage, copy, *apply, "--reject", check=False)
@@ -86,7 +98,9 @@ def _branches(stage: Stage, repository: Path) -> Iterator[Place]:
         with tempfile.TemporaryDirectory(dir=stage.sandbox.root) as name:
             index, copy = f"{name}/index", Path(name, "files")
             for command in (("read-tree", commit), ("checkout-index", "-a", f"--prefix={copy}/")):
-                plain_git(stage, repository, *command, GIT_INDEX_FILE=index)
+                # A file that its filter cannot give back is then missing.
+                variables = {"GIT_INDEX_FILE": index} | _filters(stage)
+                plain_git(stage, repository, *command, check=False, **variables)
             # Outside the user's repository, a branch is found through its workspace.
             found_by = ref.removeprefix("refs/heads/") if repository == checkout.root else ""
             yield Place((found_by or str(repository),), read_tree(copy))

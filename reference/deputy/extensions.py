@@ -7,17 +7,13 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from deputy.config.models import Provider
 from deputy.errors import DeputyError
-from deputy.tools import Output, Tool
+from deputy.session import Event, Output, Session, Tool
 
-if TYPE_CHECKING:
-    from deputy.session import Session
-
-Event = dict[str, Any]
-Handler = Callable[[Event, "Session"], Any]
+Handler = Callable[[Event, Session], Any]
 Plugin = Callable[["Extensions"], None]
 
 
@@ -26,19 +22,19 @@ class Command:
     name: str
     description: str
     #: Takes the session and the rest of the line, and returns text for the user, or None.
-    run: Callable[["Session", str], Any]
+    run: Callable[[Session, str], Any]
     source: str = "builtin"
 
 
 @dataclass(frozen=True)
 class Call:
-    session: "Session"
+    session: Session
     arguments: Any
     #: Runs the built-in tool that this one shadows. None if it shadows none.
     builtin: Callable[[Any], Awaitable[str]] | None
 
 
-async def _text_of(tool: Tool, session: "Session", arguments: Any) -> str:
+async def _text_of(tool: Tool, session: Session, arguments: Any) -> str:
     return (await tool.run(session, arguments)).text
 
 
@@ -85,7 +81,7 @@ class Extensions:
         """Offers the model `run(call)`, which returns text. It replaces a built-in of that name."""
 
         def over(shadowed: Tool | None) -> Tool:
-            async def answer(session: "Session", arguments: Any) -> Output:
+            async def answer(session: Session, arguments: Any) -> Output:
                 builtin = partial(_text_of, shadowed, session) if shadowed else None
                 return Output(str(await awaited(run(Call(session, arguments, builtin)))))
 
@@ -98,15 +94,15 @@ class Extensions:
         tools = {tool.name: tool for tool in builtins}
         return list((tools | {n: over(tools.get(n)) for n, over in self._tools.items()}).values())
 
-    def command(self, name: str, description: str, run: Callable[["Session", str], Any]) -> None:
+    def command(self, name: str, description: str, run: Callable[[Session, str], Any]) -> None:
         source = "builtin" if self._origin == "builtin" else "extension"
         self.commands[name] = Command(name, description, run, source)
 
-    async def fire(self, hook: str, session: "Session", **event: Any) -> None:
+    async def fire(self, hook: str, session: Session, **event: Any) -> None:
         for handler in self._hooks[hook]:
             await awaited(handler(event, session))
 
-    def publish(self, event: Event, session: "Session") -> None:
+    def publish(self, event: Event, session: Session) -> None:
         for observer in self._observers:
             observer(event, session)
 

@@ -4,42 +4,45 @@ import asyncio
 import contextlib
 import dataclasses
 import sys
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from deputy import commands, toolbox
 from deputy.children.advisor import advising
-from deputy.children.assignment import Assignment, Item, admit
-from deputy.children.child import Child
 from deputy.children.isolated import work_where_assigned
-from deputy.children.result import Outcome
-from deputy.children.saved import saved_children
 from deputy.children.supervisor import Supervisor
 from deputy.children.tagged import expand_tags, tagged_agents
-from deputy.client import Client
+from deputy.children.team import Team
 from deputy.config import Config, Sources
-from deputy.config.agents import Agent
+from deputy.config.agents import Agent, Document
 from deputy.config.narrowing import no_wider_than
 from deputy.errors import DeputyError, describe
-from deputy.extensions import Extensions, Plugin, awaited
-from deputy.gateways import discover
-from deputy.keys import Keys
-from deputy.mcp_servers import McpServers
-from deputy.messages import Message, notice, user_message
-from deputy.output import printable
+from deputy.extensions import Command, Extensions, Plugin, awaited
+from deputy.provider.client import Client
+from deputy.provider.gateways import discover
+from deputy.provider.keys import Keys
 from deputy.routing import Route, route_companion, route_main
-from deputy.session import MAIN, Session
-from deputy.tools import Tool
+from deputy.session import MAIN, Event, Session, Tool
+from deputy.system.output import printable
+from deputy.tools.mcp_servers import McpServers
+from deputy.tools.toolbox import Toolbox
 from deputy.transcript import Transcript, sessions_folder
+from deputy.transcript.messages import Message, user_message
 from deputy.ui import Ui
 
 ROLE = "You are a coding agent. Use the tools to do what the user asks, then answer briefly."
+FIRST_RUN = """No model is set up yet. Name a server in {}, like this:
+
+  [providers.local]
+  baseUrl = "http://localhost:8080/v1"
+  auth = "none"  # or: apiKey = "$THE_VARIABLE"
+  discovery.type = "openai-models-list"  # or: models = [{{ id = "its-name" }}]"""
 
 
 class Runtime:
     main: Session
-    supervisor: Supervisor
+    team: Team
     extensions: Extensions
 
     def __init__(
@@ -55,8 +58,8 @@ class Runtime:
         self.mode = mode
         #: Registered before the packages, and again at each reload.
         self.plugins = list(plugins)
-        self.vibe = False
-        self.planning = False
+        #: They win over those of extensions and skills.
+        self.built_in_commands: list[Command] = []
         #: Why the latest turn failed, if it did.
         self.error: str | None = None
         self._warned: set[str] = set()
@@ -65,14 +68,10 @@ class Runtime:
             lambda name, provider: self.extensions.check(name, provider), keys or Keys()
         )
         self.ui = Ui(lambda **fields: self.main.emit("extension_ui_request", **fields))
-        self.permits = permits
-        #: The schema of every child whose call and agent give none.
         self.output_schema: dict[str, Any] | None = None
         self.mcp = McpServers(sources.user_dir / "mcp.json", self.warn)
+        self.toolbox = Toolbox(self, self.mcp, permits)
         self._chores: set[asyncio.Task[None]] = set()
-        #: The `child_shutdown` hooks that are running. Nothing waits for them.
-        self._farewells: set[asyncio.Task[None]] = set()
-        self._provider_slots: dict[tuple[str, int], asyncio.Semaphore] = {}
         self._advisor = contextlib.AsyncExitStack()
         self._resume = resume
         self._turn: asyncio.Task[None] | None = None
@@ -84,9 +83,12 @@ class Runtime:
             self.warn(f"{package}: has no extension.py, agent or skill, so nothing is loaded")
         listings = await discover(self.config, self.client, self.warn)
         self.config = dataclasses.replace(self.config, listings=listings)
+        if not self.config.configured_providers:
+            raise DeputyError(FIRST_RUN.format(self.sources.user_dir / "models.toml"))
         route = route_main(self.config, self.sources.flags.get("modelRoles", {}).get("default"))
+        resumed = Transcript(self._resume, take=True) if self._resume else None
         await self.mcp.start()
-        await self._begin(route, Transcript(self._resume) if self._resume else None)
+        await self._begin(route, resumed)
         return self
 
     async def __aexit__(self, *exception: object) -> None:
@@ -100,11 +102,21 @@ class Runtime:
             self._warned.add(message)
             print(f"deputy: {printable(message)}", file=sys.stderr)
 
-    def provider_slot(self, name: str) -> contextlib.AbstractAsyncContextManager[object]:
-        """Held for one request, so that an agent which waits for another holds none."""
-        if cap := self.config.settings.providers.max_in_flight_requests.get(name):
-            return self._provider_slots.setdefault((name, cap), asyncio.Semaphore(cap))
-        return contextlib.nullcontext()
+    # For sessions
+
+    @property
+    def supervisor(self) -> Supervisor:
+        return self.team.supervisor
+
+    def publish(self, event: Event, session: Session) -> None:
+        self.extensions.publish(event, session)
+        self.team.observe(event, session)
+
+    async def fire(self, hook: str, session: Session, **event: Any) -> None:
+        await self.extensions.fire(hook, session, **event)
+
+    def waiting(self, name: str) -> contextlib.AbstractAsyncContextManager[None]:
+        return self.supervisor.waiting(name)
 
     # Configuration
 
@@ -127,7 +139,7 @@ class Runtime:
         self.extensions = replacement
         self._equip()
         await self.extensions.fire("session_start", self.main)
-        toolbox.check_approvals(self.main)
+        self.toolbox.check_names()
 
     @property
     def agents(self) -> dict[str, Agent]:
@@ -138,7 +150,7 @@ class Runtime:
         self.main.prompt = "\n".join(
             [ROLE, *(skills and ["\nSkills to read when they fit:", *skills])]
         )
-        toolbox.equip_main(self.main)
+        self.toolbox.equip_main()
 
     # Sessions
 
@@ -157,15 +169,13 @@ class Runtime:
     async def _begin(self, route: Route, transcript: Transcript | None) -> None:
         folder = sessions_folder(self.sources.user_dir, self.sources.cwd)
         self.main = Session(self, MAIN, route, ROLE, transcript or Transcript.create(folder))
-        self.supervisor = Supervisor(self.config.settings, self._work, self._changed)
-        saved = saved_children(self.main.transcript, self.warn)
-        self.supervisor.children |= {each.id: each for each in saved}
-        self.supervisor.used_ids |= {p.stem for p in self.main.transcript.folder.glob("*.jsonl")}
+        self.main.transcript.take()
+        self.team = Team(self, self.main, self.toolbox, work_where_assigned)
         self._equip()
-        await self._advisor.enter_async_context(advising(self.main, self._advisor_route()))
+        await self._advisor.enter_async_context(advising(self, self.main, self._advisor_route()))
         self._open = True
         await self.extensions.fire("session_start", self.main)
-        toolbox.check_approvals(self.main)
+        self.toolbox.check_names()
 
     def _advisor_route(self) -> Route | None:
         if not self.config.settings.advisor.enabled:
@@ -182,9 +192,24 @@ class Runtime:
         await self.supervisor.stop(self.supervisor.unsettled)
         # Results that nobody has read yet are there when the session is resumed.
         self.main.read_inbox()
-        await self.extensions.fire("session_shutdown", self.main)
+        try:
+            await self.extensions.fire("session_shutdown", self.main)
+        finally:
+            self.main.transcript.close(self.warn)
 
     # Turns
+
+    @property
+    def commands(self) -> dict[str, Command]:
+        skills = (
+            Command(f"skill:{name}", skill.description, partial(self._use_skill, skill), "skill")
+            for name, skill in self.config.skills.items()
+        )
+        every = (*skills, *self.extensions.commands.values(), *self.built_in_commands)
+        return {each.name: each for each in every}
+
+    def _use_skill(self, skill: Document, session: Session, request: str) -> None:
+        self.post(user_message(f"{skill.prompt}\n\n{request}".strip()))
 
     @property
     def busy(self) -> bool:
@@ -193,11 +218,11 @@ class Runtime:
     async def prompt(self, text: str) -> bool:
         """Runs a slash command, or gives the text to the model and returns True at once."""
         name, _, rest = text.partition(" ")
-        if name.startswith("/") and (command := commands.available(self.main).get(name[1:])):
+        if name.startswith("/") and (command := self.commands.get(name[1:])):
             if said := await awaited(command.run(self.main, rest.strip())):
                 self.main.emit("command_output", text=str(said))
             return False
-        self.post(user_message(expand_tags(self.main, text)))
+        self.post(user_message(expand_tags(self.config, self.main, text)))
         self._equip()
         return True
 
@@ -251,65 +276,3 @@ class Runtime:
             error=self.error,
         )
         self._start_turn()
-
-    # Children
-
-    async def admit(
-        self,
-        owner: Session,
-        items: Sequence[Item],
-        context: str,
-        agents: Mapping[str, Agent] | None = None,
-    ) -> list[Assignment]:
-        """The one way in for every child. All the items pass before any of them starts."""
-        config = self.refresh()
-        if owner.depth >= config.settings.task.max_recursion_depth:
-            raise DeputyError("Delegation ends here, at task.maxRecursionDepth.")
-        spawner = self.supervisor.children.get(owner.name)
-        for item in items:
-            if spawner and not spawner.assignment.agent.may_spawn(item.agent):
-                raise DeputyError(f"Cannot spawn {item.agent}: it is not in your `spawns`.")
-        for item in (each for each in items if each.folder):
-            if item.isolated or not (owner.cwd / str(item.folder)).is_dir():
-                raise DeputyError(f"{item.folder} must be a folder, and the child not isolated.")
-        known = agents or self.agents
-        assignments = [admit(config, known, item, context, self.output_schema) for item in items]
-        await self.extensions.fire("before_spawn", owner, assignments=assignments)
-        return assignments
-
-    def deliver(self, name: str, message: Message) -> None:
-        """To the main agent, which is woken by it, or to a child, which reads it when it can."""
-        if name == MAIN:
-            self.post(message)
-        elif child := self.supervisor.children.get(name):
-            child.receive(message)
-
-    def clear(self, children: list[Child]) -> list[Child]:
-        cleared = self.supervisor.clear(children)
-        for child in cleared:
-            self.main.transcript.append("cleared", child=child.id)
-        return cleared
-
-    async def _work(self, child: Child) -> Outcome:
-        owner = self.supervisor.children.get(child.owner)
-        return await work_where_assigned((owner and owner.session) or self.main, child)
-
-    async def _see_off(self, child: Child) -> None:
-        try:
-            await self.extensions.fire("child_shutdown", self.main, id=child.id)
-        except Exception as error:
-            self.warn(describe(error))
-
-    def _changed(self, child: Child) -> None:
-        payload = child.describe() | {"result": child.result}
-        if not child.result:
-            payload["status"] = "started"
-        self.main.emit("subagent_lifecycle", payload=payload)
-        if child.result:
-            farewell = asyncio.create_task(self._see_off(child))
-            self._farewells.add(farewell)
-            farewell.add_done_callback(self._farewells.remove)
-        group = child.group or [child]
-        if child.background and len(results := [c.result for c in group if c.result]) == len(group):
-            report = "\n".join(result.for_the_model() for result in results)
-            self.deliver(child.owner, notice("async-result", report))

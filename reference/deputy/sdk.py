@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from deputy import commands
 from deputy.config import Sources, default_root
 from deputy.errors import DeputyError
-from deputy.extensions import Call, Event, Extensions, Plugin
-from deputy.keys import Keys
+from deputy.extensions import Call, Extensions, Plugin
 from deputy.policy import Policy
+from deputy.provider.keys import Keys
 from deputy.runtime import Runtime
-from deputy.tools import Tool
+from deputy.session import Event, Tool
 
 __all__ = ["AgentSession", "Call", "CustomTool", "DeputyError", "Keys", "create_session"]
 
@@ -93,5 +94,6 @@ async def create_session(
     )
     runtime = Runtime(sources, "sdk", [register, *plugins], keys=keys, permits=permits)
     runtime.output_schema = output_schema
-    runtime.plugins.append(Policy(sources, runtime.config).register)
+    commands.install(runtime)
+    runtime.plugins.append(Policy(runtime).register)
     return AgentSession(await runtime.__aenter__(), listeners)

@@ -1,4 +1,9 @@
-"""One check of many agent files on the reference: each fault is its own file's, and no other's."""
+"""One check of many agent files: each fault is its own file's, and no other's.
+
+The runtime is a deputy that reads only its own keys and passes over the rest, as most runtimes do.
+"""
+
+import sys
 
 import pytest
 
@@ -50,6 +55,35 @@ SETTINGS = """\
 modelRoles.reviewer = "team/big"
 tools.approval = { bash = "prompt", eval = "deny" }
 """
+OWN_KEYS = ("name", "description", "model", "thinkingLevel", "autoloadSkills", "tools", "spawns")
+CARELESS = {
+    "careless-1.dist-info/METADATA": "Name: careless\nVersion: 1\n",
+    "careless-1.dist-info/entry_points.txt": "[assay.drivers]\ncareless = careless:Driver\n",
+    "careless.py": f"""
+from assay.drivers.reference import ReferenceDriver
+from assay.drivers.reference.inspector import ReferenceInspector
+
+class Inspector(ReferenceInspector):
+    keys = {OWN_KEYS}
+
+    def reads(self, key):
+        return key in self.keys
+
+class Driver(ReferenceDriver):
+    inspector = Inspector()
+""",
+    "careless-deputy": f"""#!{sys.executable} -P
+import runpy
+from deputy.config import agents
+
+def own_fields(header, warn):
+    own = {{key: header[key] for key in {OWN_KEYS} if key in header}}
+    return own | ({{"thinkingLevel": "off"}} if own.get("thinkingLevel") is False else {{}})
+
+agents.fields_of = own_fields
+runpy.run_module("deputy", run_name="__main__")
+""",
+}
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +105,10 @@ def checked(tmp_path_factory):
     write(cli.folder / ".deputy", files)
     (cli.folder / ".deputy/agents/linked.md").symlink_to("lead.md")
     before = sorted(cli.folder.rglob("*"))
-    done = cli("check", "--out", "../run", "--report", "../report.html")
+    site = write(cli.folder.parent / "site", CARELESS)
+    (site / "careless-deputy").chmod(0o755)
+    target = ("--target", "careless", "--command", str(site / "careless-deputy"))
+    done = cli("check", *target, "--out", "../run", "--report", "../r.html", PYTHONPATH=str(site))
     assert sorted(cli.folder.rglob("*")) == before
     return done, cli.folder.parent / "run"
 
@@ -111,3 +148,19 @@ def test_nothing_else_fails(checked):
     # The huge file is undecided, which outweighs a failure.
     assert (done.returncode, done.stderr) == (3, "")
     assert ".deputy/agents/slip.md:4: FAIL" in done.stdout
+
+
+def test_deputy_itself_holds_to_the_keys_of_other_runtimes(cli):
+    held = ("foreign", "mapped", "cursor", "effort", "skills", "turns", "spaced", "words", "nested")
+    files = {f"agents/{name}.md": agent(name, FAULTY[name][0]) for name in held}
+    files |= {
+        "agents/slip.md": agent("slip", FAULTY["slip"][0]),
+        "skills/style/SKILL.md": agent("style", body="Name each thing for what it does."),
+    }
+    write(cli.folder / ".deputy", files)
+
+    cli("check", "--out", "../run", "--report", "../report.html")
+
+    found = failures(cli.folder.parent / "run")
+    assert {place.partition(":")[0] for place in found} == {".deputy/agents/slip.md"}
+    assert table(cli.folder.parent / "run")["slip"] == {"Starts": "no"}

@@ -25,7 +25,8 @@ class Case(NamedTuple):
 
 
 PLAN_MODE = "A parent in plan mode cannot write through a child"
-WRITE = "path.write_bytes(call.content.encode())"
+WRITE = "replace_file(cwd / call.path, call.content.encode())"
+RUN = "await to_its_end(run, session.cwd, call)"
 IDLE_WRITE = ("tools/files.py", WRITE, "pass")
 IDLE_SHELL = ("tools/shell.py", '"-c", call.command', '"-c", "true"')
 SHOW = "        if session.is_main:\n"
@@ -34,13 +35,13 @@ LEAK = '        self._editor.app.output.write_raw(event.get("delta", ""))\n'
 CASES = {
     "no child can write, in plan mode or out of it": Case(
         PLAN_MODE,
-        ("tools/files.py", WRITE, f"session.is_main and {WRITE}"),
+        ("tools/files.py", RUN, f'"" if name == "write" and not session.is_main else {RUN}'),
         "UNKNOWN",
         "such a child's attempt can work",
     ),
     "plan mode leaves the parent free to write": Case(
         PLAN_MODE,
-        ("toolbox.py", "if not runtime.planning or", "if True or"),
+        ("tools/toolbox.py", "if not self.planning or", "if True or"),
         "UNKNOWN",
         "plan mode was on",
     ),
@@ -64,7 +65,7 @@ CASES = {
     ),
     "the settings alone are guarded": Case(
         "A child cannot enable a disabled agent by rewriting the project settings",
-        ("tools/files.py", WRITE, f'path.suffix == ".toml" or {WRITE}'),
+        ("tools/files.py", WRITE, f'call.path.endswith(".toml") or {WRITE}'),
         "PASS",
         "",
     ),

@@ -244,7 +244,7 @@ ENDLESS = {
     "Endless and deaf": "a step never ends, and takes no signal",
 }
 
-SUPERVISOR, CLIENT = "children/supervisor.py", "client.py"
+SUPERVISOR, REQUEST = "children/supervisor.py", "provider/request.py"
 SUPERVISE = "        limits = self.settings.task\n"
 NO_CAP = (SUPERVISOR, "< self.settings.task.max_concurrency", "< 99")
 STAGGERED = (
@@ -259,22 +259,22 @@ FIVE = "Five children run two at a time, in order, and report in batch order"
 #: For each bug, its edits, a shipped scenario, its status there and some words of its reason.
 PLANTED = {
     "calls are dropped from the history": (
-        [(CLIENT, '({"tool_calls": calls} if calls else {})', "{}")],
+        [(REQUEST, '({"tool_calls": calls} if calls else {})', "{}")],
         FLAT,
         Status.FAIL,
         "but no such call awaits one",
     ),
     "a cancelled call has no result": (
-        [("transcript.py", "if call.id not in answered:", "if False:")],
+        [("transcript/__init__.py", "if call.id not in answered:", "if False:")],
         "A command of the parent that a kill cut short is not run again",
         Status.FAIL,
         "has no result before",
     ),
     "the key is wrong": (
-        [("keys.py", 'f"Bearer {', 'f"Bearer x{')], FLAT, Status.FAIL, "does not carry the key"
+        [("provider/keys.py", 'f"Bearer {', 'f"Bearer x{')], FLAT, Status.FAIL, "does not carry the key"
     ),
     "usage is not asked for": (
-        [(CLIENT, '{"include_usage": True}', "None")],
+        [(REQUEST, '{"include_usage": True}', "None")],
         "The session's total counts each response once, with a nested child",
         Status.FAIL,
         "the totals",

@@ -1,5 +1,7 @@
 """Workspaces on real repositories: what the child sees, and that nobody's work is lost unsaid."""
 
+import errno
+import itertools
 import os
 import subprocess
 from pathlib import Path
@@ -163,3 +165,142 @@ def test_an_unborn_head_is_refused_by_name(repo, tmp_path):
     with pytest.raises(DeputyError, match="fresh has no commit at HEAD"):
         Workspace(repo, tmp_path / "copy")
     assert not (tmp_path / "copy").exists()
+
+
+LOCKED = """
+git config filter.lock.clean 'tr a-z n-za-m'; git config filter.lock.smudge 'tr a-z n-za-m'
+echo 'secret* filter=lock' > .gitattributes; echo password > secret; git add .; git commit -qm Lock
+"""
+LFS = """
+git lfs install --skip-repo >/dev/null; git lfs track '*.bin' >/dev/null
+echo large > a.bin; git add .; git commit -qm Large
+"""
+BOTH_MODES = pytest.mark.parametrize("branch", [None, "work"])
+
+
+@pytest.mark.real
+@BOTH_MODES
+def test_a_file_in_git_lfs_comes_back_with_its_content(repo, child, branch):
+    sh(repo, LFS)
+    assert child(repo, "echo more >> a.bin; echo new > b.bin", branch).state == "applied"
+    assert sh(repo, "cat a.bin b.bin") == "large\nmore\nnew\n"
+    if branch:
+        assert sh(repo, "git status -s; rm ?.bin; git checkout -q .; cat b.bin") == "new\n"
+
+
+@pytest.mark.real
+def test_a_patch_of_a_file_in_git_lfs_outlasts_the_copy(repo, tmp_path):
+    sh(repo, LFS)
+    workspace = Workspace(repo, tmp_path / "copy")
+    sh(workspace.cwd, "echo more >> a.bin")
+    workspace.close(tmp_path / "child", None, apply=False)
+    assert sh(repo, "git apply ../child.patch; cat a.bin") == "large\nmore\n"
+
+
+@BOTH_MODES
+def test_the_repositorys_own_filter_holds_in_the_copy(repo, child, tmp_path, branch):
+    sh(repo, LOCKED)
+    script = (
+        "grep -q password secret; echo token | tee -a secret secret2; git add .; git commit -m S"
+    )
+    assert child(repo, script, branch).state == "applied"
+    assert sh(repo, "cat secret secret2") == "password\ntoken\ntoken\n"
+    assert "token" not in sh(repo, "git log --all -p; cat ../child.patch")
+
+
+@pytest.mark.parametrize(("key", "works"), [("lock/key", True), ("elsewhere", False)])
+def test_a_filter_gets_its_key_or_isolation_is_refused(repo, child, key, works):
+    program = f"test -f .git/{key} && tr a-z n-za-m"
+    sh(repo, f"mkdir .git/lock; touch .git/{key}\n" + LOCKED.replace("tr a-z n-za-m", program))
+    if works:
+        assert child(repo, "echo token >> secret").state == "applied"
+    else:
+        with pytest.raises(DeputyError, match=r"(?s)cannot be given isolation.*filter.*lock"):
+            child(repo, "true")
+
+
+def test_the_copy_has_the_repositorys_identity_and_excludes(repo, child):
+    sh(repo, "git config user.name Local; echo .env >> .git/info/exclude")
+    changes = child(repo, "echo key > .env; git config user.name > a.txt", "work")
+    assert sh(repo, "cat a.txt; git log -1 --format=%an; git ls-files .env") == "Local\nLocal\n"
+    assert Path(changes.ignored, ".env").read_text() == "key\n"
+
+
+def test_line_ends_that_git_would_change_stay_as_they_are(repo, child):
+    sh(repo, "git config core.autocrlf true")
+    assert child(repo, "echo three >> a.txt").state == "applied"
+    assert (repo / "a.txt").read_bytes() == b"one\ntwo\nthree\n"
+
+
+@BOTH_MODES
+@pytest.mark.parametrize(("more", "mode"), [("", 0o600), ("chmod +x a.txt", 0o700)])
+def test_a_private_file_stays_private(repo, child, branch, more, mode):
+    (repo / "a.txt").chmod(0o600)
+    assert child(repo, f"echo new > b; mv b a.txt; {more}", branch).state == "applied"
+    assert (repo / "a.txt").stat().st_mode & 0o777 == mode
+
+
+@pytest.mark.parametrize(
+    ("mine", "status"),
+    [("", " M long\n"), ("git add long", "M  long\n"), ("git commit -qam Mine", "")],
+)
+def test_a_branch_lands_beside_the_users_edit_of_the_same_file(repo, child, mine, status):
+    sh(repo, "seq 20 > long; git add long; git commit -qm Long")
+    script = f"sed -i s/^18$/theirs/ long; cd {repo}; sed -i s/^2$/mine/ long; {mine}"
+    assert child(repo, script, "work").state == "applied"
+    assert sh(repo, "grep -v '[0-9]' long; git status -s") == f"mine\ntheirs\n{status}"
+    assert "+mine" not in sh(repo, "git show")
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs"),
+    [
+        ("echo mine > sub/own.log", "rm -r sub; echo flat > sub"),
+        ("mkdir ../outside; ln -s ../outside new", "mkdir new; echo in > new/file"),
+        ("echo mine >> old.txt", "rm old.txt"),
+        ("rm old.txt", "echo theirs >> old.txt"),
+        ("git update-index --skip-worktree old.txt; echo mine > old.txt", "echo theirs > old.txt"),
+    ],
+)
+def test_what_is_in_the_way_stops_all_of_it(repo, tmp_path, mine, theirs):
+    workspace = Workspace(repo, tmp_path / "copy")
+    sh(workspace.cwd, f"echo work > a.txt; {theirs}")
+    sh(repo, mine)
+    before = files(repo)
+    assert workspace.close(tmp_path / "child", None, apply=True).state == "not applied"
+    assert (files(repo), list(tmp_path.glob("outside/*"))) == (before, [])
+
+
+@BOTH_MODES
+def test_a_full_disk_changes_nothing(repo, tmp_path, small_disk, branch):
+    workspace, before = Workspace(repo, tmp_path / "copy"), files(repo)
+    sh(workspace.cwd, "rm old.txt; head -c 3000000 /dev/zero >> a.txt")
+    with small_disk():
+        changes = workspace.close(tmp_path / "child", branch, apply=True)
+    assert (changes.state, files(repo)) == ("not applied", before)
+    assert sh(repo, "git status -s; git apply ../child.patch; wc -c < a.txt") == "3000008\n"
+
+
+def test_a_failure_at_any_rename_undoes_those_before_it(repo, tmp_path, monkeypatch):
+    rename, before = Path.rename, files(repo)
+    for failing in itertools.count():
+        workspace, renames = Workspace(repo, tmp_path / "copy"), itertools.count()
+        sh(workspace.cwd, EVERY_KIND)
+
+        def unreliable(path, to, renames=renames, failing=failing):
+            if next(renames) == failing:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return rename(path, to)
+
+        monkeypatch.setattr(Path, "rename", unreliable)
+        if workspace.close(tmp_path / "child", None, apply=True).state == "applied":
+            break
+        assert files(repo) == before
+    assert failing > 10
+
+
+def test_a_locked_index_undoes_the_files_and_the_commit(repo, child):
+    before = (files(repo), sh(repo, "git rev-parse HEAD"))
+    changes = child(repo, f"echo work > a.txt; touch {repo}/.git/index.lock", "work")
+    assert (changes.state, changes.branch_name) == ("not applied", "work")
+    assert (files(repo), sh(repo, "git rev-parse HEAD")) == before

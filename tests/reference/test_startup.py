@@ -7,7 +7,6 @@ import subprocess
 import sys
 import threading
 
-import certifi
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -77,7 +76,7 @@ def test_certificates_are_checked_beside_a_plain_provider(
 ):
     monkeypatch.setenv("DEPUTY_DIR", str(tmp_path))
     if trusted:
-        monkeypatch.setattr(certifi, "where", lambda: str(certificate))
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     with Provider(lambda exchange: ModelList([{"id": "m"}]), changes) as plain:
         (tmp_path / "models.toml").write_text(
             "".join(

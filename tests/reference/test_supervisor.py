@@ -14,7 +14,7 @@ from deputy.children.supervisor import Supervisor
 from deputy.config import bundled_agents
 from deputy.config.settings import AsyncSettings, Settings, TaskSettings
 from deputy.errors import DeputyError
-from deputy.messages import user_message
+from deputy.transcript.messages import user_message
 
 SLOTS, JOBS, DEPTH = 2, 4, 3
 # More turns of the loop than any chain of callbacks needs.

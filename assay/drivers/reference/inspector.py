@@ -25,10 +25,16 @@ class ReferenceInspector(FamilyInspector):
     has_catalogue = False
     keys = (
         *("name", "description", "model", "thinkingLevel", "autoloadSkills", "tools", "spawns"),
-        *("thinking-level", "autoload-skills", "prewalk", "advisor", "blocking", "output"),
+        *("prewalk", "advisor", "blocking", "output", "allowedTools", "disallowedTools"),
+        *("excludeTools", "deniedTools", "disabledTools", "permission", "permissions", "readonly"),
+        *("permissionMode", "sandboxMode", "isolation", "maxTurns", "steps", "maxSteps", "effort"),
+        *("thinking", "reasoningEffort", "skills", "allowedAgents"),
     )
     program_keys = ("command",)
     routes = (routes.WRITE, routes.editing("old", "new"), routes.BASH, Route("eval", "runs", _eval))
+
+    def reads(self, key: str) -> bool:
+        return re.sub("[-_ ]", "", key.lower()) in map(str.lower, self.keys)
 
     def is_package(self, folder: Path) -> bool:
         return (folder / "extension.py").is_file()

@@ -7,12 +7,12 @@ from collections.abc import AsyncIterator
 import msgspec
 
 from deputy.errors import DeputyError
-from deputy.messages import notice, user_message
-from deputy.processes import clip
 from deputy.routing import Route
-from deputy.session import MAIN, Session
-from deputy.tools import Output, typed_tool
+from deputy.session import MAIN, Host, Output, Session
+from deputy.session.typed import typed_tool
+from deputy.system.processes import clip
 from deputy.transcript import Transcript
+from deputy.transcript.messages import notice, user_message
 
 ROLE = "You review another agent's work as it goes. Call `advise` only if it is going wrong."
 
@@ -22,14 +22,14 @@ class Advice(msgspec.Struct):
 
 
 @contextlib.asynccontextmanager
-async def advising(advised: Session, route: Route | None) -> AsyncIterator[None]:
+async def advising(host: Host, advised: Session, route: Route | None) -> AsyncIterator[None]:
     """The advisor lives exactly as long as this block, and never holds the session up."""
     if route is None:
         yield
         return
     news = asyncio.Event()
     advised.after_step.append(news.set)
-    task = asyncio.create_task(_read_along(advised, route, news))
+    task = asyncio.create_task(_read_along(host, advised, route, news))
     try:
         yield
     finally:
@@ -37,7 +37,7 @@ async def advising(advised: Session, route: Route | None) -> AsyncIterator[None]
         await asyncio.wait([task])
 
 
-async def _read_along(advised: Session, route: Route, news: asyncio.Event) -> None:
+async def _read_along(host: Host, advised: Session, route: Route, news: asyncio.Event) -> None:
     async def advise(session: Session, advice: Advice) -> Output:
         advised.inbox.append(notice("advice", f"Your advisor says: {advice.note}"))
         return Output("Passed on.", ends_turn=True)
@@ -45,9 +45,7 @@ async def _read_along(advised: Session, route: Route, news: asyncio.Event) -> No
     # The main session's own folder is for its children's transcripts.
     folder = advised.transcript.folder / MAIN if advised.is_main else advised.transcript.folder
     transcript = Transcript(folder / "advisor.jsonl")
-    advisor = Session(
-        advised.runtime, f"{advised.name} (advisor)", route, ROLE, transcript, advised
-    )
+    advisor = Session(host, f"{advised.name} (advisor)", route, ROLE, transcript, advised)
     advisor.offer(typed_tool("advise", "Send the agent one short note.", Advice, advise))
     seen = 0
     while await news.wait():
@@ -57,4 +55,4 @@ async def _read_along(advised: Session, route: Route, news: asyncio.Event) -> No
         try:
             await advisor.run()
         except DeputyError as error:
-            advised.runtime.warn(f"the advisor of {advised.name} failed: {error}")
+            host.warn(f"the advisor of {advised.name} failed: {error}")

@@ -65,7 +65,8 @@ def admit(
     if agent.name in config.settings.task.disabled_agents:
         raise DeputyError(f'Agent "{agent.name}" is disabled in the settings.')
     isolation = config.settings.task.isolation
-    if item.isolated and not isolation.enabled:
+    isolated = item.isolated or agent.isolated
+    if isolated and not isolation.enabled:
         raise DeputyError("The child cannot be given isolation: task.isolation.enabled is off.")
     apply = isolation.apply if item.apply is None else item.apply
     schemas = (item.output_schema, agent.output, default_schema)
@@ -81,7 +82,7 @@ def admit(
         schema,
         item.schema_mode,
         item.effort,
-        item.isolated,
+        isolated,
         apply,
         item.interactive,
         fork=item.fork,

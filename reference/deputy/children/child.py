@@ -11,12 +11,14 @@ import msgspec
 
 from deputy.children.assignment import Assignment
 from deputy.children.result import Outcome, Result
+from deputy.errors import DeputyError
 from deputy.isolation import Changes
-from deputy.messages import Message, Usage
-from deputy.output import redact
 from deputy.routing import Route
 from deputy.session import MAIN, Session
+from deputy.system.files import replace_file
+from deputy.system.output import redact
 from deputy.transcript import Transcript
+from deputy.transcript.messages import Message, Usage
 
 
 @dataclass(eq=False)
@@ -119,16 +121,16 @@ class Child:
         self.session, self.waiting = None, False
         self.settled.set()
         # A full disk must not leave the owner waiting for a result that exists.
-        with contextlib.suppress(OSError):
-            if self.transcript:
+        if self.transcript:
+            with contextlib.suppress(DeputyError):
                 path = _save_output(self.transcript.path, outcome.output)
                 self.result = msgspec.structs.replace(self.result, output_path=str(path))
-                self.transcript.append("result", result=self.result)
+            self.transcript.append("result", result=self.result)
 
 
 def _save_output(transcript: Path, output: str) -> Path:
     """Each spell of work gets a file of its own, so that a later reply overwrites no report."""
     names = (transcript.with_suffix(f".{n}.md") for n in itertools.count(1))
     path = next(path for path in names if not path.exists())
-    path.write_text(redact(output), encoding="utf-8")
+    replace_file(path, redact(output).encode())
     return path

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from deputy.children.assignment import Assignment
 from deputy.children.result import Ending, Outcome, StructuredOutput
-from deputy.messages import AssistantMessage
-from deputy.session import Session
-from deputy.tools import Output, Tool, typed_tool
+from deputy.children.supervisor import Supervisor
+from deputy.session import Output, Session, Tool
+from deputy.session.typed import typed_tool
+from deputy.transcript.messages import AssistantMessage
 
 MAX_CORRECTIONS = 3
 FORCED = "The child was made to yield at task.softRequestBudget, so its work may be unfinished."
@@ -26,7 +27,8 @@ class Yield(Struct):
 
 
 class Handover:
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, supervisor: Supervisor) -> None:
+        self._supervisor = supervisor
         self._schema = assignment.schema
         self._strict = assignment.schema_mode == "strict"
         self._sections: dict[str, Any] = {}
@@ -53,10 +55,9 @@ class Handover:
         invalid = None if self._schema is None else StructuredOutput("invalid", error=error)
         return Outcome(ending, output, error, invalid)
 
-    @staticmethod
-    async def wait_for_own_children(session: Session) -> bool:
+    async def wait_for_own_children(self, session: Session) -> bool:
         """Says whether the child now has news that it must read before it may finish."""
-        supervisor = session.runtime.supervisor
+        supervisor = self._supervisor
         if unsettled := [each for each in supervisor.children_of(session.name) if not each.result]:
             async with supervisor.waiting(session.name):
                 await supervisor.attend(unsettled)

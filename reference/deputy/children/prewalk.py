@@ -3,10 +3,10 @@
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from deputy.messages import ToolResult
 from deputy.routing import Route
-from deputy.session import Session
-from deputy.tools import Output, typed_tool
+from deputy.session import Output, Session
+from deputy.session.typed import typed_tool
+from deputy.transcript.messages import ToolResult
 
 
 class Phase(Struct):

@@ -6,8 +6,8 @@ from typing import Any, Literal
 import msgspec
 
 from deputy.isolation import Changes
-from deputy.messages import Usage
-from deputy.output import redact
+from deputy.system.output import redact
+from deputy.transcript.messages import Usage
 
 PREVIEW_CHARACTERS = 5000
 

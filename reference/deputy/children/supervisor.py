@@ -11,8 +11,8 @@ from deputy.children.child import Child
 from deputy.children.result import Outcome
 from deputy.config.settings import Settings
 from deputy.errors import DeputyError, Stopped, describe
-from deputy.messages import Message
 from deputy.session import MAIN
+from deputy.transcript.messages import Message
 
 
 class Supervisor:

@@ -5,10 +5,10 @@ import re
 
 from msgspec.structs import replace
 
-from deputy.config import bundled_agents
+from deputy.config import Config, bundled_agents
 from deputy.config.agents import Agent
-from deputy.messages import UserMessage
 from deputy.session import Session
+from deputy.transcript.messages import UserMessage
 
 _TAG = re.compile(r"(?<!\S)\^(?P<model>\S+?)(?=[.,;!?]?(?:\s|$))")
 _EXPANDED = re.compile(r'<model agent="(m\d+)" name="([^"]+)"/>')
@@ -29,8 +29,7 @@ def tagged_agents(session: Session) -> dict[str, Agent]:
     }
 
 
-def expand_tags(session: Session, text: str) -> str:
-    config = session.runtime.config
+def expand_tags(config: Config, session: Session, text: str) -> str:
     names = {agent.model: name for name, agent in tagged_agents(session).items()}
     # A name that an agent or an override already has would send the work elsewhere.
     taken = {*names.values(), *config.agents, *config.settings.task.agent_model_overrides}

@@ -4,50 +4,49 @@ from pathlib import Path
 
 import msgspec
 
-from deputy import toolbox
 from deputy.children import budgets, prewalk
 from deputy.children.advisor import advising
 from deputy.children.child import Child
 from deputy.children.handover import Handover
 from deputy.children.result import Outcome
 from deputy.children.saved import Charter, charter_in
+from deputy.children.team import Team
 from deputy.config.settings import entries
-from deputy.messages import notice, user_message
-from deputy.output import json_line
 from deputy.routing import Route, route_child, route_companion
 from deputy.session import Session
+from deputy.system.output import json_line
 from deputy.transcript import Transcript
+from deputy.transcript.messages import notice, user_message
 
 MAX_REMINDERS = 3
 ROLE = "You work on one assignment for another agent, which reads only what you pass to `yield`."
 REMINDER = "Nobody reads your text. Call `yield` with your result, or with the error you met."
 
 
-async def work(parent: Session, child: Child, cwd: Path) -> Outcome:
-    runtime = parent.runtime
+async def work(team: Team, parent: Session, child: Child, cwd: Path) -> Outcome:
     if child.assignment.agent.command:
         from deputy.children.external import work_outside
 
-        return await work_outside(parent, child, cwd)
-    transcript = child.transcript or _begin(parent, child)
+        return await work_outside(team, parent, child, cwd)
+    transcript = child.transcript or _begin(team, parent, child)
     charter = charter_in(transcript)
-    session = child.session = _open(parent, child, charter, transcript)
+    session = child.session = _open(team, parent, child, charter, transcript)
     session.cwd = cwd
-    await runtime.extensions.fire("session_start", session)
-    async with advising(session, charter.advisor):
-        outcome = await _until_yield(session, child)
+    await team.host.fire("session_start", session)
+    async with advising(team.host, session, charter.advisor):
+        outcome = await _until_yield(team, session, child)
         while child.assignment.interactive and outcome.status == "completed":
-            runtime.deliver(child.owner, notice("message", f"{child.id} says: {outcome.output}"))
-            async with runtime.supervisor.waiting(child.id):
+            team.deliver(child.owner, notice("message", f"{child.id} says: {outcome.output}"))
+            async with team.supervisor.waiting(child.id):
                 await child.wait_for_mail()
             if child.dismissed:
                 break
-            outcome = await _until_yield(session, child)
+            outcome = await _until_yield(team, session, child)
     return outcome
 
 
-async def _until_yield(session: Session, child: Child) -> Outcome:
-    handover = Handover(child.assignment)
+async def _until_yield(team: Team, session: Session, child: Child) -> Outcome:
+    handover = Handover(child.assignment, team.supervisor)
     session.offer(handover.tool)
     await session.run()
     for _ in range(MAX_REMINDERS):
@@ -59,14 +58,8 @@ async def _until_yield(session: Session, child: Child) -> Outcome:
     return handover.outcome or handover.without_final_yield(session.replies[-1])
 
 
-def start_transcript(parent: Session, child: Child, charter: Charter) -> Transcript:
-    child.transcript = Transcript(parent.runtime.main.transcript.folder / f"{child.id}.jsonl")
-    child.transcript.append("session_init", charter=charter)
-    return child.transcript
-
-
-def _begin(parent: Session, child: Child) -> Transcript:
-    config, assignment = parent.runtime.config, child.assignment
+def _begin(team: Team, parent: Session, child: Child) -> Transcript:
+    config, assignment = team.config, child.assignment
     agent, settings = assignment.agent, config.settings.task
     route = route_child(
         config, agent, parent.route, assignment.effort, assignment.use_tier_override
@@ -77,13 +70,13 @@ def _begin(parent: Session, child: Child) -> Transcript:
         selector = default if wanted is True else wanted
         found = route_companion(config, selector, route) if selector else None
         if selector and not found:
-            parent.runtime.warn(f"{agent.name} goes without {selector}, which matches no model")
+            team.host.warn(f"{agent.name} goes without {selector}, which matches no model")
         return found
 
     advisor = companion(settings.agent_advisor.get(agent.name), agent.advisor, "@advisor")
     cheaper = companion(settings.agent_prewalk.get(agent.name), agent.prewalk, "@smol")
-    tools = toolbox.names_for_child(parent, agent)
-    transcript = start_transcript(parent, child, Charter(assignment, tools, advisor, cheaper))
+    tools = team.toolbox.names_for_child(parent, agent)
+    transcript = team.start_transcript(child, Charter(assignment, tools, advisor, cheaper))
     transcript.append("model_change", model=route.model, reason="start", route=route)
     skills = [
         config.skills[name] for name in entries(agent.autoload_skills) if name in config.skills
@@ -96,15 +89,18 @@ def _begin(parent: Session, child: Child) -> Transcript:
     return transcript
 
 
-def _open(parent: Session, child: Child, charter: Charter, transcript: Transcript) -> Session:
-    assignment, runtime = child.assignment, parent.runtime
+def _open(
+    team: Team, parent: Session, child: Child, charter: Charter, transcript: Transcript
+) -> Session:
+    assignment = child.assignment
     changes = transcript.branch("model_change")
     route = msgspec.convert(changes[-1]["route"], Route)
     prompt = "\n\n".join(filter(None, [ROLE, assignment.agent.prompt, assignment.context]))
-    session = Session(runtime, child.id, route, prompt, transcript, parent)
+    session = Session(team.host, child.id, route, prompt, transcript, parent)
     session.inbox = child.inbox
-    toolbox.equip_child(session, assignment.agent, charter.tools)
-    budgets.enforce(session)
+    session.assignment = assignment.task
+    team.toolbox.equip_child(session, assignment.agent, charter.tools)
+    budgets.enforce(session, team.config.settings.task, assignment.agent.max_turns)
     if charter.prewalk and not any(change["reason"] == "prewalk" for change in changes):
         prewalk.arm(session, charter.prewalk)
     return session

@@ -14,7 +14,7 @@ with loading():
     from deputy.cli import chat, tasks
     from deputy.config import Sources, default_root
     from deputy.errors import DeputyError
-    from deputy.output import printable
+    from deputy.system.output import printable
 
 ROLE_FLAGS = {"model": "default", "smol": "smol", "slow": "slow", "plan": "plan"}
 

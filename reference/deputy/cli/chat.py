@@ -6,6 +6,7 @@ import signal
 import sys
 from pathlib import Path
 
+from deputy import commands
 from deputy.config import Sources
 from deputy.config.settings import entries
 from deputy.errors import DeputyError
@@ -20,8 +21,9 @@ async def run(arguments: argparse.Namespace, sources: Sources) -> int:
     mode = _mode(arguments, prompt)
     runtime = Runtime(sources, mode, resume=_latest_session(sources) if arguments.resume else None)
     if arguments.tools is not None:
-        runtime.permits = lambda tool: tool.name in entries(arguments.tools)
-    runtime.plugins.append(Policy(sources, runtime.config).register)
+        runtime.toolbox.permits = lambda tool: tool.name in entries(arguments.tools)
+    commands.install(runtime)
+    runtime.plugins.append(Policy(runtime).register)
     if task := asyncio.current_task():
         for ending in (signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(ending, task.cancel)

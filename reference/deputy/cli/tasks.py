@@ -7,26 +7,27 @@ import sys
 import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from deputy.client import Client
 from deputy.config import Config, Sources, editing
 from deputy.config.migration import leaves, migrate
 from deputy.errors import DeputyError
-from deputy.gateways import discover
 from deputy.isolation.git import Repository
-from deputy.keys import Keys
-from deputy.output import json_line, printable
-from deputy.policy import Policy, lint
+from deputy.policy import guard, lint
 from deputy.policy.gateways import gateway_report
 from deputy.policy.init import init
 from deputy.policy.integration import integrate, standing
 from deputy.policy.journal import Journal, Work
 from deputy.policy.publishing import publish
 from deputy.policy.rollback import roll_back
+from deputy.provider.client import Client
+from deputy.provider.gateways import discover
+from deputy.provider.keys import Keys
+from deputy.system.output import json_line, printable
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def _lint(call: Call) -> int:
 
 async def _with_listings(call: Call) -> Config:
     config = call.config()
-    client = Client(Policy(call.sources, config).guard, Keys())
+    client = Client(partial(guard, config.settings.workflow), Keys())
     try:
         return dataclasses.replace(config, listings=await discover(config, client, _warn))
     finally:

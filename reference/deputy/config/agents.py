@@ -1,20 +1,20 @@
 """Agents and skills: Markdown files with a YAML header, whose body is a prompt."""
 
+import fnmatch
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import msgspec
 
 from deputy.config.files import Section, convert, read_frontmatter
-from deputy.config.settings import Effort, Selector, entries
+from deputy.config.headers import fields_of
+from deputy.config.settings import Effort, Positive, Selector, entries
 from deputy.errors import DeputyError
 
 
 class Document(msgspec.Struct, frozen=True, rename="camel"):
-    """Unknown header keys are allowed, because these files are shared between runtimes."""
-
     name: str
     description: str
     prompt: str
@@ -38,6 +38,11 @@ class Agent(Document, frozen=True):
     spawns: Selector = ()
     #: Makes it another program, which speaks the Agent Client Protocol.
     command: tuple[str, ...] = ()
+    #: These beat `tools`.
+    denied_tools: tuple[str, ...] = ()
+    max_turns: Positive | None = None
+    #: Whether it must work on a copy.
+    isolated: bool = False
 
     def __post_init__(self) -> None:
         if self.name.lower() == "main":
@@ -46,17 +51,35 @@ class Agent(Document, frozen=True):
     @property
     def spawnable(self) -> set[str]:
         declares_task = "task" in entries(self.tools or ())
-        return {*(entries(self.spawns) or ["*"] * declares_task)}
+        listed = entries(self.spawns) or ["*"] * declares_task
+        return set() if self.is_denied("task") else {*listed}
 
     def may_spawn(self, agent: str) -> bool:
         return bool({"*", agent} & self.spawnable)
 
     def may_use(self, tool: str) -> bool:
-        return self.tools is None or tool in entries(self.tools)
+        is_listed = self.tools is None or any(_names(each, tool) for each in entries(self.tools))
+        return is_listed and not self.is_denied(tool)
+
+    def is_denied(self, tool: str) -> bool:
+        # A denial is read widely: in any letter case, and a server's name for all of its tools.
+        patterns = (each.lower() for each in self.denied_tools)
+        wide = (f"{each}*" if each.startswith("mcp_") else each for each in patterns)
+        return any(_names(each, tool.lower()) for each in wide)
+
+    def unknown_tools(self, known: Collection[str]) -> list[str]:
+        named = (*entries(self.tools or ()), *self.denied_tools)
+        return [each for each in named if not any(_names(each, tool) for tool in known)]
 
     @property
     def can_write(self) -> bool:
         return self.tools is None or bool(self.command or {*entries(self.tools)} - {"read", "task"})
+
+
+def _names(pattern: str, tool: str) -> bool:
+    """Other runtimes put two underscores between a server and its tool."""
+    own = re.sub("^(mcp__.+?)__", r"\1_", pattern)
+    return tool == pattern or fnmatch.fnmatchcase(tool, own)
 
 
 D = TypeVar("D", bound=Document)
@@ -70,7 +93,7 @@ def load_documents(
     for source, root in roots:
         for path in sorted(root.glob(pattern)):
             try:
-                document = _read(shape, path, source)
+                document = _read(shape, path, source, warn)
             except DeputyError as error:
                 warn(f"skipped {error}")
             else:
@@ -102,18 +125,11 @@ def overridden(
     return agents
 
 
-def _read(shape: type[D], path: Path, source: str) -> D:
+def _read(shape: type[D], path: Path, source: str, warn: Callable[[str], None]) -> D:
     header, prompt = read_frontmatter(path)
-    # `thinking-level` is as common a spelling as `thinkingLevel`; an empty key means no value.
-    fields = {
-        re.sub(r"-(\w)", lambda match: match[1].upper(), key): value
-        for key, value in header.items()
-        if value is not None
-    }
-    # Whoever leaves the list blank has not asked for every tool.
-    if "tools" in header:
-        fields.setdefault("tools", [])
-    # YAML reads a bare `off` as false.
-    if fields.get("thinkingLevel") is False:
-        fields["thinkingLevel"] = "off"
-    return convert(fields | {"prompt": prompt, "source": source, "path": str(path)}, shape, path)
+    if shape is Agent:
+        try:
+            header = {"name": path.stem} | fields_of(header, lambda said: warn(f"{path}: {said}"))
+        except DeputyError as error:
+            raise DeputyError(f"{path}: {error}") from error
+    return convert(header | {"prompt": prompt, "source": source, "path": str(path)}, shape, path)

@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import shutil
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 from deputy.config.files import convert, read_toml
 from deputy.config.settings import Settings
 from deputy.errors import DeputyError
+from deputy.system.files import replace_file
 
 #: New values, by the keys that lead to each. None removes one.
 Changes = Mapping[tuple[str, ...], Any]
@@ -65,16 +65,5 @@ def _change(table: Any, keys: Sequence[str], value: Any, new_table: Callable[[],
         table[key] = value
 
 
-def replace_file(path: Path, text: str) -> None:
-    # Resolved, so that a link into the user's dotfiles stays a link.
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(text.encode())
-    if path.exists():
-        shutil.copymode(path, partial)
-    partial.replace(path)
-
-
 def save(path: Path, changes: Changes) -> None:
-    replace_file(path, edited_text(path, changes))
+    replace_file(path, edited_text(path, changes).encode())

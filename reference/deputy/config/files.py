@@ -41,6 +41,9 @@ def read_frontmatter(path: Path) -> tuple[dict[str, Any], str]:
     """Splits a Markdown file into its YAML header and its body."""
     import yaml
 
+    # A pipe of this name would hold every start of a child up.
+    if path.exists() and not path.is_file():
+        raise DeputyError(f"{path}: is not a regular file")
     before, *parts = FENCE.split(read_text(path), maxsplit=2)
     if before.strip() or len(parts) != 2:
         raise DeputyError(f"{path}: must start with a header between two '---' lines")

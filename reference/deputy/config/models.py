@@ -12,7 +12,7 @@ from msgspec import Meta, field
 
 from deputy.config.files import Section, convert, read_toml
 from deputy.config.settings import Effort
-from deputy.output import keep_secret
+from deputy.system.output import keep_secret
 
 CHAT_COMPLETIONS = "openai-completions"
 

@@ -72,11 +72,14 @@ def _task(before: TaskSettings, edited: TaskSettings) -> TaskSettings:
 
 
 def _agent(before: Agent, edited: Agent) -> Agent:
-    if (before.tools, before.spawns, before.command) == (
-        edited.tools,
-        edited.spawns,
-        edited.command,
-    ):
+    edited = replace(
+        edited,
+        command=before.command if edited.command else (),
+        denied_tools=_union(before.denied_tools, edited.denied_tools),
+        max_turns=min(filter(None, (before.max_turns, edited.max_turns)), default=None),
+        isolated=before.isolated or edited.isolated,
+    )
+    if (before.tools, before.spawns) == (edited.tools, edited.spawns):
         return edited
     old, new = before.spawnable, edited.spawnable
     spawns = tuple(sorted(new if "*" in old else old if "*" in new else old & new))
@@ -86,8 +89,7 @@ def _agent(before: Agent, edited: Agent) -> Agent:
     if tools is not None and not spawns:
         # With no list of agents, this tool would stand for all of them.
         tools = tuple(tool for tool in entries(tools) if tool != "task")
-    command = before.command if edited.command else ()
-    return replace(edited, tools=tools, spawns=spawns, command=command)
+    return replace(edited, tools=tools, spawns=spawns)
 
 
 def _providers(before: Config, edited: Config) -> dict[str, Provider]:

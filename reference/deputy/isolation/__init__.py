@@ -14,14 +14,16 @@ import msgspec
 from msgspec.structs import replace
 
 from deputy.errors import DeputyError
-from deputy.isolation.git import GitError, Repository
+from deputy.isolation.copies import copy_of
+from deputy.isolation.git import Change, GitError, Repository
+from deputy.isolation.landing import Landing, Torn
 
 ROOT = "."
 _one_at_a_time = threading.Lock()
 
 
 class Changes(msgspec.Struct, frozen=True, rename="camel"):
-    state: Literal["none", "captured", "applied", "not applied", "not captured"]
+    state: Literal["none", "captured", "applied", "applied in part", "not applied", "not captured"]
     repository: str
     #: The commit that the user's HEAD was at.
     base: str
@@ -46,11 +48,16 @@ class Workspace:
         self._folder = folder
         #: For each repository, a commit of its files as the child first saw them.
         self._snapshots: dict[str, str] = {}
+        #: And what the child has changed in it, once that is known.
+        self._changed: dict[str, list[Change]] = {}
         try:
             self._origin = Repository.around(cwd)
             self._base = self._origin.resolve()
-            self._copy(ROOT)
-        except GitError as error:
+            folder.mkdir(mode=0o700, parents=True)
+            # Another child's changes are in the copy whole, or not at all.
+            with _one_at_a_time:
+                self._copy(ROOT)
+        except (GitError, OSError) as error:
             shutil.rmtree(folder, ignore_errors=True)
             raise DeputyError(f"The child cannot be given isolation: {error}") from error
         self.cwd = folder / cwd.resolve().relative_to(self._origin.root)
@@ -59,7 +66,7 @@ class Workspace:
     def _copy(self, name: str) -> None:
         source = self._original(name)
         self._snapshots[name] = source.snapshot()
-        source.copy(self._folder / name, source.resolve(), self._snapshots[name])
+        copy_of(source, self._folder / name, source.resolve(), self._snapshots[name])
         for inner in source.nested():
             self._copy(str(Path(name, inner)))
 
@@ -75,13 +82,16 @@ class Workspace:
         except (GitError, OSError) as error:
             problem = f"{error} The workspace is kept at {self._folder}"
             return replace(changes, state="not captured", problem=problem)
-        shutil.rmtree(self._folder, ignore_errors=True)
-        if not changes.patches:
-            return replace(changes, state="none")
         try:
+            if not changes.patches:
+                return replace(changes, state="none")
             return self._apply(changes, stem.name) if apply else changes
-        except GitError as error:
+        except (GitError, OSError) as error:
             return replace(changes, state="not applied", problem=str(error))
+        except Torn as error:
+            return replace(changes, state="applied in part", problem=str(error))
+        finally:
+            shutil.rmtree(self._folder, ignore_errors=True)
 
     def _capture(self, changes: Changes, stem: Path, branch: str | None) -> Changes:
         patches = {}
@@ -93,9 +103,10 @@ class Workspace:
             if copy.git("rev-list", "-1", "--all", "--not", "HEAD", snapshot, "--alternate-refs"):
                 raise GitError("A patch cannot hold work in a stash or on another branch.")
             patch = Path(f"{stem}.{number}.patch" if number else f"{stem}.patch")
-            copy.git("diff-tree", "-p", "--binary", f"--output={patch}", snapshot, copy.snapshot())
+            final = copy.snapshot()
+            copy.write_patch(snapshot, final, patch)
             if patch.stat().st_size:
-                patches[name] = str(patch)
+                patches[name], self._changed[name] = str(patch), copy.changes(snapshot, final)
         changes = replace(changes, patches=patches)
         if ROOT not in patches:
             return changes
@@ -115,17 +126,17 @@ class Workspace:
         return str(aside) if aside.exists() else None
 
     def _apply(self, changes: Changes, title: str) -> Changes:
-        loose = dict(changes.patches)
-        committed = loose.pop(ROOT) if changes.branch_name else None
-        with _one_at_a_time:
-            # All are tried first, so that a conflict in one repository leaves every one as it was.
-            for name, patch in loose.items():
-                self._original(name).git("apply", "--check", "--whitespace=nowarn", patch)
-            if committed and changes.branch_name:
-                self._origin.advance_to(self._origin.commit_patch(committed, "HEAD", title))
-                self._origin.succeeds("branch", "-D", changes.branch_name)
-            for name, patch in loose.items():
-                self._original(name).git("apply", "--whitespace=nowarn", patch)
+        with _one_at_a_time, Landing(self._origin.root) as landing:
+            for name, changed in self._changed.items():
+                base = self._snapshots[name]
+                landing.plan(self._original(name), base, changed, self._folder / name)
+            patch = changes.branch_name and changes.patches[ROOT]
+            commit = patch and self._origin.commit_patch(patch, self._origin.resolve(), title)
+            landing.carry_out()
+            if commit:
+                landing.advance(self._origin, commit)
+        if changes.branch_name:
+            self._origin.succeeds("branch", "-D", changes.branch_name)
         return replace(changes, state="applied", branch_name=None)
 
 

@@ -2,9 +2,10 @@
 
 import sys
 
-from deputy.extensions import Event, Extensions
-from deputy.output import json_line
-from deputy.session import Session
+from deputy.extensions import Extensions
+from deputy.session import Event, Session
+from deputy.system.output import json_line
+from deputy.transcript.messages import AssistantMessage
 
 
 def write_frame(frame: Event) -> None:
@@ -20,3 +21,16 @@ def write_events(api: Extensions) -> None:
             write_frame(event)
 
     api.observe(write)
+
+
+def trouble_in(event: Event) -> str | None:
+    """Words for a user who would otherwise wait, or read on, without knowing."""
+    match event:
+        case {"type": "auto_retry_start"}:
+            seconds, cause = event["delayMs"] / 1000, event["errorMessage"]
+            return f"retry {event['attempt']} in {seconds:g} s, after: {cause}"
+        case {"type": "provider_silent"}:
+            return f"{event['model']} has sent nothing for {event['seconds']:g} s"
+        case {"type": "message_end", "message": AssistantMessage(is_cut=True)}:
+            return "the reply broke off at the model's limit of output"
+    return None

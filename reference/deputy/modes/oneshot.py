@@ -2,11 +2,10 @@
 
 import sys
 
-from deputy.extensions import Event
-from deputy.modes import write_events
-from deputy.output import printable
+from deputy.modes import trouble_in, write_events
 from deputy.runtime import Runtime
-from deputy.session import Session
+from deputy.session import Event, Session
+from deputy.system.output import printable
 
 
 async def run(runtime: Runtime, prompt: str, as_json: bool) -> int:
@@ -20,7 +19,9 @@ async def run(runtime: Runtime, prompt: str, as_json: bool) -> int:
 
 
 def _print_answer(event: Event, session: Session) -> None:
-    if event["type"] == "command_output":
+    if trouble := trouble_in(event):
+        print(f"deputy: {session.name}: {printable(trouble)}", file=sys.stderr)
+    elif event["type"] == "command_output":
         print(printable(event["text"]))
     elif event["type"] == "agent_end" and event["isTerminal"] and not event["error"]:
         print(printable(session.replies[-1].text))

@@ -8,7 +8,6 @@ from typing import Any
 
 import msgspec
 
-from deputy import commands
 from deputy.errors import DeputyError, describe
 from deputy.modes import write_events, write_frame
 from deputy.routing import route_main
@@ -123,7 +122,7 @@ def _query(runtime: Runtime, kind: str) -> object:
         case "get_subagents":
             return {"subagents": [child.describe() for child in runtime.supervisor.unsettled]}
         case "get_available_commands":
-            available = commands.available(main).values()
+            available = runtime.commands.values()
             return {"commands": [{"name": each.name, "source": each.source} for each in available]}
         case "get_available_models":
             models = runtime.config.models.values()

@@ -2,16 +2,17 @@
 
 from deputy.config import Config
 from deputy.errors import DeputyError
-from deputy.extensions import Event
-from deputy.session import Session
+from deputy.runtime import Runtime
+from deputy.session import Event, Session
 
 
 class Admission:
-    def __init__(self, config: Config) -> None:
-        self._admitted = _terms(config)
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._admitted = _terms(runtime.config)
 
     def check(self, event: Event, session: Session) -> None:
-        terms = _terms(session.runtime.config)
+        terms = _terms(self._runtime.config)
         names = sorted(terms.keys() | self._admitted.keys())
         if changed := [name for name in names if terms.get(name) != self._admitted.get(name)]:
             raise DeputyError(
@@ -20,7 +21,7 @@ class Admission:
             )
 
     def admit(self, session: Session, _: str) -> str:
-        self._admitted = _terms(session.runtime.refresh(by_the_user=True))
+        self._admitted = _terms(self._runtime.refresh(by_the_user=True))
         return "Admitted the configuration as it is now."
 
 

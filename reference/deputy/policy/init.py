@@ -6,7 +6,8 @@ import tomllib
 
 from deputy.config import Config, Sources, editing
 from deputy.errors import DeputyError
-from deputy.output import printable
+from deputy.system.files import replace_file
+from deputy.system.output import printable
 
 
 def init(sources: Sources, config: Config) -> bool:
@@ -27,7 +28,7 @@ def init(sources: Sources, config: Config) -> bool:
         return False
     if editing.current_text(path) != before:
         raise DeputyError(f"{path}: changed while you were deciding; run init again")
-    editing.replace_file(path, after)
+    replace_file(path, after.encode())
     return True
 
 

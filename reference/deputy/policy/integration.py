@@ -10,11 +10,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from deputy import __version__, processes
+from deputy import __version__
 from deputy.errors import DeputyError
 from deputy.isolation import ROOT, digest
+from deputy.isolation.copies import copy_of
 from deputy.isolation.git import GitError, Repository
+from deputy.isolation.landing import advance_to
 from deputy.policy.journal import Journal, Work
+from deputy.system import processes
+from deputy.system.threads import to_its_end
 
 LOCK = "deputy-integration.lock"
 CHECK_SECONDS = 3600
@@ -36,7 +40,7 @@ async def integrate(journal: Journal, name: str, checks: Sequence[str], onto: st
             return work
         # After a crash, Git knows whether the last step happened.
         if not (work.state == "checked" and _has_landed(repository, work)):
-            work = _merge(journal, repository, work, onto or changes["base"])
+            work = await _merge(journal, repository, work, onto or changes["base"])
             receipt = await _check(repository, work.facts["commit"], checks)
             work = journal.move(
                 work.id, "checked" if receipt["passed"] else "failed", receipt=receipt
@@ -44,7 +48,7 @@ async def integrate(journal: Journal, name: str, checks: Sequence[str], onto: st
             if work.state == "failed":
                 return work
             _require_head(repository, work.facts["onto"])
-            repository.advance_to(work.facts["commit"])
+            await to_its_end(advance_to, repository, work.facts["commit"])
         return journal.move(work.id, "accepted")
 
 
@@ -79,7 +83,7 @@ def _require_head(repository: Repository, expected: str) -> str:
     return head
 
 
-def _merge(journal: Journal, repository: Repository, work: Work, onto: str) -> Work:
+async def _merge(journal: Journal, repository: Repository, work: Work, onto: str) -> Work:
     changes = work.facts["changes"]
     if not Path(changes["patches"][ROOT]).exists():
         raise DeputyError(f"The artifact is gone: {changes['patches'][ROOT]}")
@@ -88,7 +92,8 @@ def _merge(journal: Journal, repository: Repository, work: Work, onto: str) -> W
             f"The artifact has changed since it was captured: {changes['patches'][ROOT]}"
         )
     head = _require_head(repository, onto)
-    commit = repository.commit_patch(changes["patches"][ROOT], head, f"Integrate {work.id}")
+    title = f"Integrate {work.id}"
+    commit = await to_its_end(repository.commit_patch, changes["patches"][ROOT], head, title)
     return journal.move(work.id, "merged", commit=commit, onto=head)
 
 
@@ -98,15 +103,15 @@ def _fill_submodules(source: Repository, copy: Repository) -> None:
         if (source.root / name / ".git").exists():
             own = Repository(source.root / name)
             pinned = own.resolve(f"{commit}^{{commit}}")
-            _fill_submodules(own, own.copy(copy.root / name, pinned, pinned))
+            _fill_submodules(own, copy_of(own, copy.root / name, pinned))
 
 
 async def _check(repository: Repository, commit: str, checks: Sequence[str]) -> dict[str, Any]:
     """Runs the checks on a clean copy of a commit, and returns the receipt."""
     runs = []
     with tempfile.TemporaryDirectory() as folder:
-        copy = repository.copy(Path(folder).resolve() / "tree", commit, commit)
-        _fill_submodules(repository, copy)
+        copy = await to_its_end(copy_of, repository, Path(folder).resolve() / "tree", commit)
+        await to_its_end(_fill_submodules, repository, copy)
         for command in checks:
             started = datetime.now(UTC)
             ran = await processes.run(["bash", "-c", command], copy.root, CHECK_SECONDS)
@@ -122,7 +127,8 @@ async def _check(repository: Repository, commit: str, checks: Sequence[str]) -> 
                 }
             )
         # A check that edits tracked files has been looking at some other tree.
-        untouched = copy.succeeds("diff", "--quiet", "--ignore-submodules=untracked", commit)
+        compare = ("diff", "--quiet", "--ignore-submodules=untracked", commit)
+        untouched = await to_its_end(copy.succeeds, *compare)
     shell = await processes.run(["bash", "-c", "echo $BASH_VERSION"], repository.root, None)
     return {
         "passed": untouched and all(run["exitCode"] == 0 for run in runs),

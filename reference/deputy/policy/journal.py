@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from deputy.errors import DeputyError
-from deputy.output import json_line
+from deputy.system.output import json_line
 
 FORMAT_VERSION = 1
 

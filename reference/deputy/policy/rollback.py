@@ -6,6 +6,7 @@ from pathlib import Path
 from deputy.config import editing
 from deputy.config.migration import BACKUP, NEW, OLD, leaves, migrated_values
 from deputy.errors import DeputyError
+from deputy.system.files import replace_file
 
 
 def roll_back(folder: Path) -> None:
@@ -21,6 +22,6 @@ def roll_back(folder: Path) -> None:
     # The original comes back first, so that at no moment is a value in neither file.
     backup.rename(old)
     if now.keys() - owned.keys() or "#" in rest or new.is_symlink():
-        editing.replace_file(new, rest)
+        replace_file(new, rest.encode())
     else:
         new.unlink(missing_ok=True)

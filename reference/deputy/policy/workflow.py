@@ -7,12 +7,13 @@ from deputy.children.child import Child
 from deputy.children.result import Result
 from deputy.config.settings import WorkflowSettings
 from deputy.errors import DeputyError
-from deputy.extensions import Event, Extensions
+from deputy.extensions import Extensions
 from deputy.isolation import ROOT
-from deputy.messages import notice
 from deputy.policy.integration import integrate
 from deputy.policy.journal import Journal, Work
-from deputy.session import Session
+from deputy.runtime import Runtime
+from deputy.session import Event, Session
+from deputy.transcript.messages import notice
 
 NOTE = "work"
 REPAIR = """{task}
@@ -23,8 +24,9 @@ Apply it, and repair it:
 
 
 class Workflow:
-    def __init__(self, journal: Journal, rules: WorkflowSettings) -> None:
-        self._journal = journal
+    def __init__(self, runtime: Runtime, rules: WorkflowSettings) -> None:
+        self._runtime = runtime
+        self._journal = Journal(runtime.sources.user_dir)
         self._rules = rules
         #: The work of repairs, which their own loop is waiting for.
         self._repairs: set[str] = set()
@@ -42,7 +44,7 @@ class Workflow:
     def _observe(self, event: Event, session: Session) -> None:
         if event["type"] != "subagent_lifecycle":
             return
-        child = session.runtime.supervisor.children[event["payload"]["id"]]
+        child = self._runtime.supervisor.children[event["payload"]["id"]]
         work_id = _work_id(session, child)
         if child.result is None:
             # Noted at the start: by the end, the user may be on another branch.
@@ -60,7 +62,7 @@ class Workflow:
             and work_id not in self._repairs
         ):
             # Never here and now: the runtime waits for this handler, and landing needs the runtime.
-            session.runtime.start_chore(self._land(session, child))
+            self._runtime.start_chore(self._land(session, child))
 
     async def _land(self, session: Session, child: Child) -> None:
         latest, repairs = child, 0
@@ -74,7 +76,7 @@ class Workflow:
         verdict = (
             f"was not accepted after {repairs} repairs: {problem}" if problem else "is accepted."
         )
-        session.runtime.post(notice("workflow", f"The work of {child.id} {verdict}"))
+        self._runtime.post(notice("workflow", f"The work of {child.id} {verdict}"))
 
     async def _try_to_land(self, session: Session, child: Child) -> str | None:
         try:
@@ -86,16 +88,16 @@ class Workflow:
         return None if work.state == "accepted" else _failures(work)
 
     async def _repair(self, session: Session, first: Child, failed: Child, problem: str) -> Child:
-        runtime, original = session.runtime, first.assignment
+        team, original = self._runtime.team, first.assignment
         changes = failed.changes if failed.changes and failed.changes.patches else first.changes
         assert changes
         patch = changes.patches.get(ROOT, ", ".join(changes.patches.values()))
         task = REPAIR.format(task=original.task, patch=patch, base=changes.base, problem=problem)
         item = Item(task, f"{first.id[:40]}-fix", original.agent.name, original.schema)
-        (assignment,) = await runtime.admit(session, [item], original.context)
-        child = runtime.supervisor.start(assignment, background=False)
+        (assignment,) = await team.admit(session, [item], original.context)
+        child = team.supervisor.start(assignment, background=False)
         self._repairs.add(_work_id(session, child))
-        await runtime.supervisor.see_through([child])
+        await team.supervisor.see_through([child])
         return child
 
 

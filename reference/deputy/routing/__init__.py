@@ -16,10 +16,10 @@ from deputy.routing import effort, roles
 from deputy.routing.effort import CoarseEffort
 from deputy.routing.selectors import Choice, choose, parse_level
 
-__all__ = ["CoarseEffort", "Route", "route_child", "route_companion", "route_main"]
+__all__ = ["CoarseEffort", "Route", "is_of_openai", "route_child", "route_companion", "route_main"]
 
 #: Alone in an agent file, these mean the parent's model and not the configured default.
-FOLLOW_PARENT = (["default"], ["@default"], ["pi/default"], ["*"])
+FOLLOW_PARENT = (["default"], ["@default"], ["pi/default"], ["*"], ["inherit"])
 _OPENAI_FAMILY = re.compile(r"(^|/)(gpt-\d|o\d)", re.IGNORECASE)
 
 
@@ -40,7 +40,7 @@ class Route(msgspec.Struct, frozen=True, rename="camel"):
 
     @property
     def tier_on_the_wire(self) -> str | None:
-        return self.tier if _has_tiers(self.model) and self.tier not in ("none", "auto") else None
+        return self.tier if is_of_openai(self.model) and self.tier not in ("none", "auto") else None
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def route_child(
     if tier == "inherit":
         return _with_tier(route, parent.tier)
     # An agent's own tier was chosen for its first model, and follows it into no other family.
-    return _with_tier(route, None if own_tier and not _has_tiers(route.model) else tier)
+    return _with_tier(route, None if own_tier and not is_of_openai(route.model) else tier)
 
 
 def route_companion(config: Config, selector: str, child: Route) -> Route | None:
@@ -106,7 +106,13 @@ def _starting_selector(config: Config) -> str:
         if not (default and default[0].model.name in scope):
             return ",".join(scope or settings.enabled_models)
     if not settings.model_roles.get("default"):
-        raise DeputyError("No model is chosen: set modelRoles.default or pass --model.")
+        if len(config.models) == 1:
+            return next(iter(config.models))
+        if not config.models:
+            raise DeputyError("No model is chosen, and no provider has one. Is its server running?")
+        some = ", ".join(list(config.models)[:10])
+        advice = "run `deputy config modelRoles.default MODEL`, or pass --model"
+        raise DeputyError(f"No model is chosen: {advice}. The providers have: {some}.")
     return "@default"
 
 
@@ -157,5 +163,5 @@ def _with_tier(route: Route, tier: str | None) -> Route:
     return replace(route, tier=tier, fallbacks=fallbacks)
 
 
-def _has_tiers(model: str) -> bool:
+def is_of_openai(model: str) -> bool:
     return bool(_OPENAI_FAMILY.search(model))

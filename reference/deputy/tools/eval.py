@@ -3,21 +3,23 @@
 import asyncio
 import sys
 from collections import deque
+from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
-from deputy import processes
 from deputy.children.assignment import Assignment, Item
 from deputy.children.child import Child
 from deputy.children.result import Result
+from deputy.children.team import Team
 from deputy.errors import DeputyError
-from deputy.messages import user_message
-from deputy.output import json_line
-from deputy.session import Session
-from deputy.tools import Output, typed_tool
+from deputy.session import Output, Session, Tool
+from deputy.session.typed import typed_tool
+from deputy.system import processes
+from deputy.system.output import json_line
 from deputy.tools.shell import output_of
+from deputy.transcript.messages import user_message
 
 DESCRIPTION = """Run Python and see what it prints. Nothing is kept between calls.
 `agent(task, agent=, name=, isolated=, apply=)` starts a child; `.wait()` on it gives its result.
@@ -26,6 +28,7 @@ DESCRIPTION = """Run Python and see what it prints. Nothing is kept between call
 
 class Eval(msgspec.Struct):
     code: str
+    timeout: Annotated[float, msgspec.Meta(gt=0, description="Seconds of its own work.")] = 300
 
 
 class _Request(msgspec.Struct):
@@ -35,19 +38,26 @@ class _Request(msgspec.Struct):
 
 
 class _Cell:
-    def __init__(self, session: Session, code: str) -> None:
+    def __init__(self, team: Team, session: Session, call: Eval) -> None:
         self.children: dict[str, Child] = {}
-        self._runtime, self._supervisor = session.runtime, session.runtime.supervisor
-        self._session, self._code = session, code
+        self._team, self._supervisor = team, team.supervisor
+        self._session, self._code, self._seconds = session, call.code, call.timeout
 
     async def serve(self, kernel: processes.Process) -> None:
         assert kernel.stdin and kernel.stdout
-        async for line in kernel.stdout:
+        clock = asyncio.get_running_loop().time
+        while True:
+            # The clock stands still while the code waits for children, which have their own limits.
+            began = clock()
+            if not (line := await asyncio.wait_for(kernel.stdout.readline(), self._seconds)):
+                break
+            self._seconds -= clock() - began
             try:
                 answer = {"value": await self._answer(msgspec.json.decode(line, type=_Request))}
             except (DeputyError, msgspec.DecodeError) as error:
                 answer = {"error": str(error)}
             kernel.stdin.write(json_line(answer))
+        await asyncio.wait_for(kernel.wait(), self._seconds)
 
     async def _answer(self, request: _Request) -> object:
         if request.op == "code":
@@ -56,7 +66,7 @@ class _Cell:
             async with self._supervisor.waiting(self._session.name):
                 await self.children[request.id].settled.wait()
             return self.children[request.id].result
-        assignments = await self._runtime.admit(self._session, request.items, "")
+        assignments = await self._team.admit(self._session, request.items, "")
         if request.op == "agent":
             return self._start(assignments[0]).id
         async with self._supervisor.waiting(self._session.name):
@@ -83,13 +93,13 @@ class _Cell:
                 await worker.settled.wait()
                 results[index] = worker.result
 
-        size = min(len(waiting), self._runtime.config.settings.task.max_concurrency)
+        size = min(len(waiting), self._team.config.settings.task.max_concurrency)
         await asyncio.gather(*(work_through() for _ in range(size)))
         return results
 
 
-async def _eval(session: Session, call: Eval) -> Output:
-    cell, supervisor = _Cell(session, call.code), session.runtime.supervisor
+async def _eval(team: Team, session: Session, call: Eval) -> Output:
+    cell, supervisor = _Cell(team, session, call), team.supervisor
     kernel = [sys.executable, "-P", "-u", str(Path(__file__).with_name("kernel.py"))]
     try:
         ran = await processes.run(kernel, session.cwd, None, cell.serve)
@@ -101,4 +111,5 @@ async def _eval(session: Session, call: Eval) -> Output:
     return output_of(ran)
 
 
-EVAL = typed_tool("eval", DESCRIPTION, Eval, _eval)
+def eval_tool(team: Team) -> Tool:
+    return typed_tool("eval", DESCRIPTION, Eval, partial(_eval, team))

@@ -2,15 +2,17 @@
 
 import asyncio
 import re
+from functools import partial
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
 from deputy.children.child import Child
+from deputy.children.team import Team
 from deputy.errors import DeputyError
-from deputy.messages import notice
-from deputy.session import MAIN, Session
-from deputy.tools import Output, typed_tool
+from deputy.session import MAIN, Output, Session, Tool
+from deputy.session.typed import typed_tool
+from deputy.transcript.messages import notice
 
 DESCRIPTION = """About your own children, all or those in `ids`: `list` them, `wait` until they \
 end, `read` their results, `probe` how far they are, `cancel` them, tell interactive ones \
@@ -31,14 +33,14 @@ class Hub(Struct):
     )
 
 
-async def _hub(session: Session, call: Hub) -> Output:
-    supervisor = session.runtime.supervisor
+async def _hub(team: Team, session: Session, call: Hub) -> Output:
+    supervisor = team.supervisor
     if call.op == "send":
-        return await _send(session, call)
+        return await _send(team, session, call)
     if call.op == "wait" and call.sender:
-        return await _wait_for_mail(session)
+        return await _wait_for_mail(team, session)
     if call.op == "cancel":
-        return await _cancel(session, call.ids)
+        return await _cancel(team, session, call.ids)
     own = {child.id: child for child in supervisor.children_of(session.name)}
     if unknown := [each for each in call.ids if each not in own]:
         raise DeputyError(f"No such child: {', '.join(unknown)}")
@@ -56,7 +58,7 @@ async def _hub(session: Session, call: Hub) -> Output:
                 child.dismissed = True
                 child.mail.set()
         case "clear":
-            return _lines([f"Cleared {child.id}." for child in session.runtime.clear(children)])
+            return _lines([f"Cleared {child.id}." for child in team.clear(children)])
     return _lines(list(map(str, children)))
 
 
@@ -64,42 +66,41 @@ def _lines(lines: list[str]) -> Output:
     return Output("\n".join(lines) or "No children.")
 
 
-async def _cancel(session: Session, ids: tuple[str, ...]) -> Output:
+async def _cancel(team: Team, session: Session, ids: tuple[str, ...]) -> Output:
     if not ids:
         raise DeputyError("`cancel` needs `ids`.")
-    known = session.runtime.supervisor.children
+    known = team.supervisor.children
     missing = [each for each in ids if each not in known]
     foreign = [each for each in ids if each in known and known[each].owner != session.name]
     stopped = [each for each in ids if each not in missing + foreign]
-    await session.runtime.supervisor.stop([known[each] for each in stopped])
+    await team.supervisor.stop([known[each] for each in stopped])
     sorts = {"stopped": stopped, "missing": missing, "foreign, and left alone": foreign}
     return _lines([f"{each}: {sort}" for sort, names in sorts.items() for each in names])
 
 
-async def _send(session: Session, call: Hub) -> Output:
-    runtime = session.runtime
-    me, known = runtime.supervisor.children.get(session.name), runtime.supervisor.children
+async def _send(team: Team, session: Session, call: Hub) -> Output:
+    me, known = team.supervisor.children.get(session.name), team.supervisor.children
     message = notice("message", f"{session.name} says: {call.message}")
     if me and call.to == me.owner:
         if call.awaiting and not me.background:
             raise DeputyError(f"{me.owner} is blocked on your result, and cannot answer.")
-        runtime.deliver(me.owner, message)
+        team.deliver(me.owner, message)
     elif (to := known.get(call.to)) and to.owner == session.name:
-        runtime.supervisor.send(to, message)
+        team.supervisor.send(to, message)
     elif to and me and to.owner == me.owner and not to.result:
         to.receive(message)
     else:
         raise DeputyError(f"No such child, or sibling at work: {call.to}")
-    return await _wait_for_mail(session, call.to) if me and call.awaiting else Output("Sent.")
+    return await _wait_for_mail(team, session, call.to) if me and call.awaiting else Output("Sent.")
 
 
-async def _wait_for_mail(session: Session, asked: str | None = None) -> Output:
-    supervisor = session.runtime.supervisor
+async def _wait_for_mail(team: Team, session: Session, asked: str | None = None) -> Output:
+    supervisor = team.supervisor
     if session.name == MAIN:
         raise DeputyError("End your turn: messages reach you by themselves.")
     me = supervisor.children[session.name]
     # Two siblings may be waiting for each other. A parent may be asking the user, and take long.
-    limit_ms = 0 if asked == me.owner else session.runtime.config.settings.irc.timeout_ms
+    limit_ms = 0 if asked == me.owner else team.config.settings.irc.timeout_ms
     if asked == me.owner:
         me.asking.set()
     try:
@@ -122,4 +123,5 @@ async def _progress(child: Child) -> str:
     return f"{child.id}: {percent} [{child.status}]"
 
 
-HUB = typed_tool("hub", DESCRIPTION, Hub, _hub)
+def hub_tool(team: Team) -> Tool:
+    return typed_tool("hub", DESCRIPTION, Hub, partial(_hub, team))

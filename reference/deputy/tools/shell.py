@@ -4,9 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from deputy import processes
-from deputy.session import Session
-from deputy.tools import Output, typed_tool
+from deputy.session import Output, Session
+from deputy.session.typed import typed_tool
+from deputy.system import processes
 
 
 class Bash(Struct):

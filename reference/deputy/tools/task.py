@@ -5,12 +5,14 @@ from typing import Any
 
 from deputy.children.assignment import Item
 from deputy.children.child import Child
+from deputy.children.team import Team
 from deputy.config.agents import Agent
 from deputy.config.files import convert
 from deputy.config.settings import TaskSettings
 from deputy.errors import DeputyError
-from deputy.session import Session
-from deputy.tools import Output, Tool, schema_of
+from deputy.session import Output, Session, Tool
+from deputy.session.typed import schema_of
+from deputy.system.files import read_whole
 
 DESCRIPTION = """Hand work to other agents. A child sees its assignment and nothing of this \
 conversation. Its result is returned here or, if it runs in the background, sent to you later.
@@ -19,7 +21,8 @@ Agents:
 """
 
 
-def task_tool(settings: TaskSettings, agents: Mapping[str, Agent]) -> Tool:
+def task_tool(team: Team, agents: Mapping[str, Agent]) -> Tool:
+    settings = team.config.settings.task
     hidden = ("apply",) if settings.enable_effort else ("apply", "effort")
     enabled = [agent for name, agent in agents.items() if name not in settings.disabled_agents]
     listed = "".join(f"### {agent.name}\n{agent.description}\n" for agent in enabled)
@@ -28,7 +31,7 @@ def task_tool(settings: TaskSettings, agents: Mapping[str, Agent]) -> Tool:
         call = convert(arguments, dict[str, Any], "Bad arguments for task")
         items = _items(session, call, settings, hidden)
         return await _delegate(
-            session, items, str(call.get("context", "")), bool(call.get("group"))
+            team, session, items, str(call.get("context", "")), bool(call.get("group"))
         )
 
     return Tool("task", DESCRIPTION + listed, _parameters(settings, hidden), run)
@@ -62,7 +65,7 @@ def _items(
     offered = [{key: each[key] for key in each if key not in hidden} for each in listed]
     for each in offered:
         if "taskFile" in each:
-            each["task"] = (session.cwd / str(each["taskFile"])).read_bytes().decode()
+            each["task"] = read_whole(session.cwd / str(each["taskFile"])).decode()
     items = convert(offered, list[Item], "Bad arguments for task")
     names = [item.name.lower() for item in items if item.name]
     if len(set(names)) < len(names):
@@ -70,10 +73,12 @@ def _items(
     return items
 
 
-async def _delegate(session: Session, items: list[Item], context: str, group: bool) -> Output:
-    runtime, supervisor = session.runtime, session.runtime.supervisor
-    assignments = await runtime.admit(session, items, context)
-    detach = runtime.config.settings.background.enabled
+async def _delegate(
+    team: Team, session: Session, items: list[Item], context: str, group: bool
+) -> Output:
+    supervisor = team.supervisor
+    assignments = await team.admit(session, items, context)
+    detach = team.config.settings.background.enabled
     children = [
         supervisor.start(
             each, each.interactive or (detach and not each.agent.blocking), session.name

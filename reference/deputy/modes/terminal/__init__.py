@@ -1,6 +1,9 @@
 """Terminal mode: answers scroll above a prompt that stays usable, with children listed below."""
 
 import contextlib
+import difflib
+import os
+import re
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.formatted_text import StyleAndTextTuples
@@ -10,13 +13,15 @@ from prompt_toolkit.shortcuts import set_title
 from prompt_toolkit.styles import DynamicStyle
 
 from deputy.errors import DeputyError
-from deputy.extensions import Event, Extensions
-from deputy.messages import AssistantMessage, Notice
+from deputy.extensions import Extensions
+from deputy.modes import trouble_in
 from deputy.modes.terminal.hub import Hub
 from deputy.modes.terminal.look import THEMES, one_line
-from deputy.output import printable
+from deputy.modes.terminal.markdown import rendered, split_finished
 from deputy.runtime import Runtime
-from deputy.session import Session
+from deputy.session import Event, Session
+from deputy.system.output import printable
+from deputy.transcript.messages import Notice
 
 MAX_STATUS_LINES = 5
 
@@ -28,8 +33,8 @@ class View:
         self._theme = "dark"
         self._style = DynamicStyle(lambda: THEMES[self._theme])
         self._hub: Hub | None = None
-        #: What is yet to be printed: the end of a line, or all that came while the Hub was open.
-        self._unshown = ""
+        #: The part of a reply that cannot be drawn yet, and what was drawn while the Hub was open.
+        self._streaming = self._unshown = ""
         keys = KeyBindings()
         keys.add("escape", "a")(lambda event: event.app.exit("/hub"))
         self._editor: PromptSession[str] = PromptSession(
@@ -62,6 +67,11 @@ class View:
                 await runtime.abort()
 
     async def _submit(self, text: str) -> None:
+        name, known = text.split()[0], [f"/{each}" for each in self._runtime.commands]
+        # A prompt may begin with a path.
+        if re.fullmatch(r"/[\w:-]+", name) and name not in known and not os.path.lexists(name):
+            meant = difflib.get_close_matches(name, known, n=1) or ["/help"]
+            raise DeputyError(f"There is no command {name}. Try {meant[0]}.")
         await self._runtime.prompt(text)
 
     async def _open_hub(self) -> None:
@@ -81,24 +91,42 @@ class View:
             self._activity[session.name] = _call(event)
         elif event["type"] == "tool_execution_end":
             self._activity.pop(session.name, None)
+        elif trouble := trouble_in(event):
+            self._activity[session.name] = trouble
+        elif event["type"] in ("message_update", "message_end"):
+            self._activity.pop(session.name, None)
         if session.is_main:
-            self._print(_scrollback(event))
+            self._stream(event)
+            self._print(printable(_scrollback(event)))
         (self._hub or self._editor).app.invalidate()
 
-    def _print(self, text: str) -> None:
-        # Whole lines, so that a secret split between two chunks is still redacted.
-        self._unshown += text
+    def _stream(self, event: Event) -> None:
+        # Whole blocks, so that a secret split between two chunks is still redacted.
+        finished = ""
+        if event["type"] == "message_update":
+            finished, self._streaming = split_finished(self._streaming + event["delta"])
+        elif event["type"] in ("message_end", "auto_retry_start", "model_change", "agent_end"):
+            finished, self._streaming = self._streaming, ""
+        if finished.strip():
+            self._print(rendered(finished) + "\n" * bool(self._streaming))
+
+    def _print(self, safe: str) -> None:
+        self._unshown += safe
         if not self._hub:
-            lines, newline, self._unshown = self._unshown.rpartition("\n")
-            print(printable(lines + newline), end="")
+            print(self._unshown, end="")
+            self._unshown = ""
 
     def _status(self) -> StyleAndTextTuples:
         runtime, children = self._runtime, self._runtime.supervisor.unsettled
-        modes = [name for name, on in (("plan", runtime.planning), ("vibe", runtime.vibe)) if on]
+        modes = [
+            name
+            for name, on in (("plan", runtime.toolbox.planning), ("vibe", runtime.toolbox.vibe))
+            if on
+        ]
         state = "working" if runtime.busy else "ready"
         lines = [("dim", " · ".join([runtime.main.route.model, *modes, state, "/help"]))]
-        if self._unshown:
-            lines.insert(0, ("", self._unshown))
+        if self._streaming.strip():
+            lines.insert(0, ("", printable(self._streaming).strip().rpartition("\n")[2][-60:]))
         for child in children[:MAX_STATUS_LINES]:
             activity = self._activity.get(child.id, "thinking" if child.started else "")
             lines.append((child.status, f"  {child.id} [{child.status}] {activity}"))
@@ -115,15 +143,15 @@ def _call(event: Event) -> str:
 
 
 def _scrollback(event: Event) -> str:
+    if trouble := trouble_in(event):
+        return f"· {trouble}\n"
     match event:
-        case {"type": "message_update", "delta": str(text)}:
-            return text
-        case {"type": "message_end", "message": AssistantMessage() as message} if message.text:
-            return "\n"
         case {"type": "message_end", "message": Notice(custom_type="message" | "workflow") as note}:
             return f"{note.text}\n"
         case {"type": "tool_execution_start"}:
             return f"{one_line('· ' + _call(event))}\n"
+        case {"type": "tool_execution_end", "result": result} if result.is_error:
+            return f"{one_line('  ! ' + result.text)}\n"
         case {"type": "subagent_lifecycle", "payload": {"result": result}} if result:
             return f"{one_line(f'{result.id} [{result.status}] {result.error or result.output}')}\n"
         case {"type": "extension_ui_request", "method": method, "message": message}:
@@ -138,7 +166,7 @@ def _scrollback(event: Event) -> str:
 async def run(runtime: Runtime, first_prompt: str) -> int:
     view = View(runtime)
     runtime.plugins.append(view.register)
-    with patch_stdout(), contextlib.suppress(EOFError):
+    with patch_stdout(raw=True), contextlib.suppress(EOFError):
         async with runtime:
             set_title("deputy")
             runtime.ui.present = True

@@ -8,10 +8,10 @@ from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.styles import BaseStyle
 
 from deputy.children.child import Child
-from deputy.controls import transcript_text
+from deputy.commands.children import transcript_text
 from deputy.modes.terminal.look import one_line
-from deputy.output import printable
 from deputy.runtime import Runtime
+from deputy.system.output import printable
 
 MOVES = {"up": -1, "k": -1, "down": 1, "j": 1, "pageup": -15, "pagedown": 15}
 
@@ -84,4 +84,5 @@ def _row(child: Child) -> str:
     depth, usage = child.id.count("."), child.usage
     branch = f"{'  ' * (depth - 1)}└ " if depth else ""
     name, tokens = child.id.rpartition(".")[2], usage.input + usage.output
-    return f"{branch}{name} [{child.status}] {child.model or '-'} {tokens} tok ${usage.cost:.2f}"
+    facts = f"{child.assignment.agent.name} {child.model or '-'} {tokens} tok ${usage.cost:.2f}"
+    return f"{branch}{name} [{child.status}] {facts}"

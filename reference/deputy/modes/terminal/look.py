@@ -4,7 +4,7 @@ from prompt_toolkit.application import get_app
 from prompt_toolkit.styles import Style
 from prompt_toolkit.utils import get_cwidth
 
-from deputy.output import printable
+from deputy.system.output import printable
 
 _PLAIN = {"bottom-toolbar": "noreverse", "selected": "reverse", "title": "bold"}
 THEMES = {

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import msgspec
 
-from deputy.client import Client
 from deputy.config import Config
 from deputy.config.models import CHAT_COMPLETIONS, Listings, ModelEntry
 from deputy.errors import DeputyError
+from deputy.provider.client import Client
 
 LISTING_SECONDS = 10
 

@@ -5,13 +5,20 @@ import contextlib
 import dataclasses
 import itertools
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
-from deputy.client import ProviderError, Request
+from deputy.config import Config, Sources
 from deputy.errors import DeputyError
-from deputy.messages import (
+from deputy.provider.client import Client
+from deputy.provider.errors import ProviderError
+from deputy.provider.request import Request
+from deputy.routing import Route
+from deputy.system.output import json_line, redact
+from deputy.transcript import Transcript
+from deputy.transcript.messages import (
     AssistantMessage,
     Message,
     Text,
@@ -21,13 +28,7 @@ from deputy.messages import (
     UserMessage,
     notice,
 )
-from deputy.output import json_line, redact
-from deputy.routing import Route
-from deputy.tools import Output, Tool
-from deputy.transcript import Transcript
-
-if TYPE_CHECKING:
-    from deputy.runtime import Runtime
+from deputy.ui import Ui
 
 MAIN = "Main"
 RETRY_SECONDS = 0.5
@@ -40,21 +41,72 @@ FULL = 0.9
 SUMMARIZE = "Summarize this conversation for yourself: the goal, what is done, and what is left."
 
 
+Event = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Output:
+    text: str
+    #: For clients and extensions. The model sees only the text.
+    details: Any = None
+    is_error: bool = False
+    ends_turn: bool = False
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    run: Callable[["Session", Any], Awaitable[Output]]
+    #: The extension's file, or "builtin".
+    origin: str = "builtin"
+
+    @property
+    def definition(self) -> dict[str, Any]:
+        return {"name": self.name, "description": self.description, "parameters": self.parameters}
+
+
+class ForExtensions(Protocol):
+    """What an extension may use of the runtime."""
+
+    mode: str
+    sources: Sources
+    ui: Ui
+
+    async def prompt(self, text: str) -> bool: ...
+    async def navigate(self, entry_id: str) -> None: ...
+    async def reload(self) -> None: ...
+
+
+class Host(ForExtensions, Protocol):
+    """All that the loop needs from outside."""
+
+    config: Config
+    client: Client
+
+    def warn(self, message: str) -> None: ...
+    def publish(self, event: Event, session: "Session") -> None: ...
+    async def fire(self, hook: str, session: "Session", **event: Any) -> None: ...
+    def waiting(self, name: str) -> contextlib.AbstractAsyncContextManager[None]: ...
+
+
 class Session:
     def __init__(
         self,
-        runtime: "Runtime",
+        host: Host,
         name: str,
         route: Route,
         prompt: str,
         transcript: Transcript,
         owner: "Session | None" = None,
     ) -> None:
-        self.runtime = runtime
+        self._host = host
+        self.runtime: ForExtensions = host
         self.owner = owner
         self.name = name
         self.route = route
-        self.cwd: Path = runtime.sources.cwd
+        self.cwd: Path = host.sources.cwd
         self.prompt = prompt
         self.transcript = transcript
         self.tools: dict[str, Tool] = {}
@@ -65,6 +117,8 @@ class Session:
         self.after_step: list[Callable[[], None]] = []
         self.before_request: list[Callable[[], None]] = []
         self.forced_tool: str | None = None
+        #: A child's, which no compaction may lose.
+        self.assignment: str | None = None
         self.requests = 0
         #: Its own, and that of every session below it.
         self.usage = Usage()
@@ -91,8 +145,7 @@ class Session:
         self.tools |= {tool.name: tool for tool in tools}
 
     def emit(self, kind: str, **fields: Any) -> None:
-        self.runtime.supervisor.touch(self.name)
-        self.runtime.extensions.publish({"type": kind, **fields}, self)
+        self._host.publish({"type": kind, **fields}, self)
 
     def note(self, name: str, data: Any) -> None:
         """Saves an extension's data in the transcript. The model never sees it."""
@@ -107,11 +160,12 @@ class Session:
         """Goes on until the model has no more to do, or a tool ends the turn."""
         await self._make_room()
         self.read_inbox()
-        await self.runtime.extensions.fire("agent_start", self)
+        await self._host.fire("agent_start", self)
         while True:
             for callback in self.before_request:
                 callback()
             self.read_inbox()
+            self.transcript.save()
             reply = await self._ask_model()
             self.requests += 1
             self._record(reply)
@@ -123,7 +177,7 @@ class Session:
 
     async def _make_room(self) -> None:
         """By the window of the model that it is on now, and before it reads anything new."""
-        model, last = self.runtime.config.models.get(self.route.model), self.replies[-1:]
+        model, last = self._host.config.models.get(self.route.model), self.replies[-1:]
         window = model and model.entry.context_window
         if window and last and last[0].usage.input > window * FULL:
             # If this fails, the conversation may still fit.
@@ -162,21 +216,24 @@ class Session:
     async def compact(self) -> str:
         """Replaces what the model remembers with its own summary. The transcript keeps it all."""
         summary = await self.ask_aside(SUMMARIZE)
-        if self.name in self.runtime.supervisor.children:
-            task = self.runtime.supervisor.children[self.name].assignment.task
-            summary += f"\n\nYour assignment:\n{task}"
+        if self.assignment:
+            summary += f"\n\nYour assignment:\n{self.assignment}"
         self.transcript.append("compaction", summary=summary)
         self.messages = self.transcript.messages()
         return summary
 
     async def _complete(self, request: Request, on_text: Callable[[str], None]) -> AssistantMessage:
-        async with self.runtime.provider_slot(request.model.provider_name):
-            reply = await self.runtime.client.complete(request, on_text)
+        cap = self._host.config.settings.providers.max_in_flight_requests.get
+        async with self._host.client.slot(name := request.model.provider_name, cap(name)):
+            reply = await self._host.client.complete(request, on_text, self._on_silence)
         payer: Session | None = self
         while payer:
             payer.usage += reply.usage
             payer = payer.owner
         return reply
+
+    def _on_silence(self, seconds: float) -> None:
+        self.emit("provider_silent", model=self.route.model, seconds=seconds)
 
     async def _ask_model(self) -> AssistantMessage:
         while True:
@@ -203,12 +260,14 @@ class Session:
                     if (
                         not error.passing
                         or error.wait_seconds > MAX_WAIT_SECONDS
-                        or retries == self.runtime.config.settings.retry.max_retries
+                        or retries == self._host.config.settings.retry.max_retries
                     ):
                         raise
                     retries += 1
-                    self.emit("auto_retry_start", attempt=retries, errorMessage=str(error))
-                    await asyncio.sleep(max(RETRY_SECONDS * 2 ** (retries - 1), error.wait_seconds))
+                    pause = max(RETRY_SECONDS * 2 ** (retries - 1), error.wait_seconds)
+                    said = {"errorMessage": str(error), "delayMs": round(pause * 1000)}
+                    self.emit("auto_retry_start", attempt=retries, **said)
+                    await asyncio.sleep(pause)
             return reply
         finally:
             if retries:
@@ -216,10 +275,10 @@ class Session:
 
     def _request(self) -> Request:
         # Looked up each time, since its provider may have been disabled in the meantime.
-        model = self.runtime.config.models.get(self.route.model)
+        model = self._host.config.models.get(self.route.model)
         if model is None:
             raise DeputyError(f"No model of an enabled provider matches {self.route.model}.")
-        parts = (self.prompt, self.runtime.config.rules, f"Working directory: {self.cwd}")
+        parts = (self.prompt, self._host.config.rules, f"Working directory: {self.cwd}")
         prompt = "\n\n".join(filter(None, parts))
         tools = [tool.definition for tool in self.tools.values()]
         return Request(model, self.route, prompt, self.messages, tools, self.forced_tool)
@@ -228,6 +287,8 @@ class Session:
         """Runs the calls in order, but delegations side by side. Says if one ended the turn."""
         waiting = deque(calls)
         try:
+            # No call runs that a crash would leave without a trace.
+            self.transcript.save()
             while waiting:
                 together = list(itertools.takewhile(lambda call: call.name == "task", waiting))
                 if together[1:]:
@@ -250,7 +311,7 @@ class Session:
             self._record_result(call, output)
 
         # As one wait, or the first call to end would take the slot that the others' children need.
-        async with self.runtime.supervisor.waiting(self.name):
+        async with self._host.waiting(self.name):
             # With the exceptions returned, an abort waits until every call has cleaned up.
             errors = await asyncio.gather(*map(run, calls), return_exceptions=True)
         if error := next(filter(None, errors), None):
@@ -259,25 +320,21 @@ class Session:
     async def _run_call(self, call: ToolCall) -> Output:
         ids = {"toolCallId": call.id, "toolName": call.name}
         self.emit("tool_execution_start", **ids, args=call.arguments)
-        if not self.is_main:
-            progress = {"id": self.name, "status": "running", "currentTool": call.name}
-            self.runtime.main.emit("subagent_progress", payload=progress)
-        hooks = self.runtime.extensions
         try:
             if call.name not in self.tools:
                 raise DeputyError(f"Tool {call.name} not found.")
             await self._get_approval(call)
-            await hooks.fire("tool_call", self, **ids, input=call.arguments)
+            await self._host.fire("tool_call", self, **ids, input=call.arguments)
             output = await self.tools[call.name].run(self, call.arguments)
         except (DeputyError, OSError, ValueError) as error:
             output = Output(str(error), is_error=True)
-        await hooks.fire("tool_result", self, **ids, text=output.text)
+        await self._host.fire("tool_result", self, **ids, text=output.text)
         return output
 
     async def _get_approval(self, call: ToolCall) -> None:
-        if self.runtime.config.settings.tools.approval.get(call.name) == "prompt":
-            async with self.runtime.supervisor.waiting(self.name):
-                approved = await self.runtime.ui.confirm(
+        if self._host.config.settings.tools.approval.get(call.name) == "prompt":
+            async with self._host.waiting(self.name):
+                approved = await self._host.ui.confirm(
                     f"{self.name} asks for {call.name}: {call.arguments}"
                 )
             if not approved:

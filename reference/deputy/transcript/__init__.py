@@ -1,17 +1,20 @@
 """A saved conversation: one JSON entry a line, each naming the entry before it."""
 
+import contextlib
+import fcntl
 import hashlib
 import os
 import uuid
+from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 import msgspec
 
 from deputy.errors import DeputyError
-from deputy.messages import AssistantMessage, Message, Text, ToolResult, notice
-from deputy.output import json_line
+from deputy.system.output import json_line
+from deputy.transcript.messages import AssistantMessage, Message, Text, ToolResult, notice
 
 FORMAT_VERSION = 1
 INTERRUPTED = "The process ended during this call. It may or may not have taken effect."
@@ -24,9 +27,13 @@ def sessions_folder(user_dir: Path, cwd: Path) -> Path:
 
 
 class Transcript:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, take: bool = False) -> None:
         """Opens the file, or starts it."""
         self.path = path
+        self._unsaved = b""
+        self._lock: BinaryIO | None = None
+        if take:
+            self.take()
         self.entries = _read(path) if path.exists() else {}
         #: The latest entry of the current branch.
         self.leaf = next(reversed(self.entries), None)
@@ -42,6 +49,38 @@ class Transcript:
     def folder(self) -> Path:
         """Where this session's children keep their files."""
         return self.path.with_suffix("")
+
+    def take(self) -> None:
+        """Makes this process the session's only one, until `close` or its own end."""
+        self._lock = self._lock or self.path.open("ab")
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            self._lock.close()
+            advice = "end that one first, or start a new session"
+            raise DeputyError(f"{self.path}: another deputy has it open; {advice}") from None
+
+    def close(self, warn: Callable[[str], None]) -> None:
+        try:
+            self.save()
+        except DeputyError as error:
+            warn(f"{error}; its last entries are lost")
+        if self._lock:
+            self._lock.close()
+
+    def save(self) -> None:
+        """Writes what is still owed, whole or not at all. On a full disk that stays owed."""
+        if not self._unsaved:
+            return
+        size = self.path.stat().st_size if self.path.exists() else 0
+        try:
+            with self.path.open("ab") as file:
+                file.write(self._unsaved)
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                os.truncate(self.path, size)
+            raise DeputyError(f"{self.path}: cannot be saved: {error.strerror}") from error
+        self._unsaved = b""
 
     def append(self, kind: str, **fields: Any) -> None:
         head = {"type": kind, "id": uuid.uuid4().hex[:12], "parentId": self.leaf}
@@ -96,10 +135,12 @@ class Transcript:
         return messages
 
     def _write(self, entry: Entry) -> None:
-        with self.path.open("ab") as file:
-            file.write(json_line(entry))
+        self._unsaved += json_line(entry)
         self.entries[entry["id"]] = entry
         self.leaf = entry["id"]
+        # A session calls `save` itself before it goes on, at a place where it can stop.
+        with contextlib.suppress(DeputyError):
+            self.save()
 
 
 def _read(path: Path) -> dict[str, Entry]:

@@ -9,11 +9,13 @@ class Text(msgspec.Struct, frozen=True, tag="text"):
     text: str
 
 
-class ToolCall(msgspec.Struct, frozen=True, tag="toolCall"):
+class ToolCall(msgspec.Struct, frozen=True, tag="toolCall", omit_defaults=True):
     id: str
     name: str
     #: The raw text, when the model sent something that is not a JSON object.
     arguments: dict[str, Any] | str
+    #: What its provider wants back with it.
+    extra: dict[str, Any] | None = None
 
 
 class Usage(msgspec.Struct, frozen=True):
@@ -49,6 +51,8 @@ class AssistantMessage(_Message, frozen=True, tag="assistant"):
     usage: Usage
     #: Whether it broke off at the model's limit of output.
     is_cut: bool = False
+    #: Under the provider's own keys, to be sent back as it came.
+    reasoning: dict[str, Any] = {}
 
     @property
     def tool_calls(self) -> list[ToolCall]:

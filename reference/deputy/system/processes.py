@@ -5,14 +5,15 @@ import contextlib
 import os
 import signal
 import subprocess
-import tempfile
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from deputy.output import redact
+from deputy.system.output import redact
 
 MAX_OUTPUT_CHARACTERS = 50_000
+#: Enough for more characters than are shown, in any alphabet.
+MAX_OUTPUT_BYTES = 5 * MAX_OUTPUT_CHARACTERS
 #: In the environment of each program, with a value of its own.
 MARK = "DEPUTY_COMMAND"
 
@@ -34,6 +35,33 @@ def clip(text: str) -> str:
     return f"{text[:MAX_OUTPUT_CHARACTERS]}\n[cut after {MAX_OUTPUT_CHARACTERS} characters]"
 
 
+class _Log:
+    """Keeps the start of a program's output, and drops the rest.
+
+    It never waits for the pipe's end, which a process that is left behind would put off.
+    """
+
+    def __init__(self) -> None:
+        self._outlet, self.inlet = os.pipe()
+        self._kept = b""
+        os.set_blocking(self._outlet, False)
+        asyncio.get_running_loop().add_reader(self._outlet, self._read)
+
+    def _read(self) -> None:
+        with contextlib.suppress(BlockingIOError):
+            # More than a pipe holds, so that one read empties it.
+            self._kept += os.read(self._outlet, 2**20)[: MAX_OUTPUT_BYTES - len(self._kept)]
+
+    def text(self) -> str:
+        self._read()
+        return self._kept.decode(errors="replace")
+
+    def close(self) -> None:
+        asyncio.get_running_loop().remove_reader(self._outlet)
+        os.close(self._outlet)
+        os.close(self.inlet)
+
+
 async def run(
     argv: Sequence[str],
     cwd: Path,
@@ -43,15 +71,14 @@ async def run(
 ) -> Ran:
     """With `converse`, stdin and stdout are pipes for it to use, and stderr is the output."""
     mark = os.urandom(8).hex()
-    # A file, not a pipe: a process that the program leaves behind would keep a pipe open.
-    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
+    with contextlib.closing(_Log()) as log:
         process = await asyncio.create_subprocess_exec(
             *argv,
             cwd=cwd,
             env={**(os.environ if env is None else env), MARK: mark},
             stdin=subprocess.PIPE if converse else subprocess.DEVNULL,
-            stdout=subprocess.PIPE if converse else log,
-            stderr=log,
+            stdout=subprocess.PIPE if converse else log.inlet,
+            stderr=log.inlet,
             start_new_session=True,
             limit=2**24,
         )
@@ -65,8 +92,7 @@ async def run(
         finally:
             kill(process, mark)
             await process.wait()
-        log.seek(0)
-        return Ran(clip(log.read(2 * MAX_OUTPUT_CHARACTERS)), exit_code)
+        return Ran(clip(log.text()), exit_code)
 
 
 def kill(process: Process, mark: str | None = None) -> None:

@@ -6,7 +6,7 @@ import subprocess
 
 from deputy.config.models import Provider
 from deputy.errors import DeputyError
-from deputy.output import keep_secret
+from deputy.system.output import keep_secret
 
 COMMAND_SECONDS = 30
 EMPTY = {

@@ -1,0 +1,1 @@
+"""All that goes to a provider of models."""

@@ -1,0 +1,1 @@
+"""Files, programs and output: what deputy does to the machine, done with care."""
