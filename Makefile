@@ -4,7 +4,7 @@ READY := .venv/ready
 PARITY_RUNS := $(addprefix evidence/parity/,\
   reference omp pi-subagents claude-code codex opencode gemini-cli)
 
-.PHONY: qualify test test-all lint schemas locks findings steps generated parity bench mutants
+.PHONY: qualify test test-all lint lint-js schemas locks findings steps generated parity bench mutants
 
 qualify: $(READY)
 	$(BIN)/assay run
@@ -16,12 +16,15 @@ test-all: test
 	$(BIN)/pytest -m real -n auto --dist loadfile --ignore tests/real/test_targets.py --durations=5
 	$(BIN)/pytest tests/real/test_targets.py --durations=2
 
-lint: $(READY)
+lint: $(READY) lint-js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/assay lint
+
+lint-js:
+	npx --yes @biomejs/biome@2.6.12 lint --error-on-warnings
 
 schemas: $(READY)
 	$(BIN)/python -m assay.report.schemas
@@ -45,6 +48,7 @@ parity: $(READY)
 	done
 	$(BIN)/assay report $(PARITY_RUNS) --out reports/parity.html
 	$(BIN)/assay report $(PARITY_RUNS) --out reports/parity.md
+	$(BIN)/python -m assay.report.times $(PARITY_RUNS)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/speed.py $(BENCH)

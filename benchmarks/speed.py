@@ -18,13 +18,17 @@ from assay.common.registry import BUILT_IN
 from assay.contract import TargetRequest
 from assay.drivers import driver_for
 from assay.evidence import store
-from assay.evidence.model import Record, Status
+from assay.evidence.model import Record, Shard, Status
+from assay.evidence.shards import rows_of
 from assay.stage import Stage
 from assay.suite import load_suite
+from assay.suite.decisions import load_decisions
+from assay.suite.times import seconds_by_row
 from assay.targets import bench_for, obtain, scratch_folder
 
 LAUNCHES = 7
 COPIES = 10
+SHARDS = 4
 
 
 @dataclass(frozen=True)
@@ -138,14 +142,37 @@ def check_ratios(folder: Path) -> Iterator[Ratio]:
         yield Ratio(f"`check` on {target}, 200 agents / 20", many, some, "s", at_most=12)
 
 
+def loop_ratios(sample: list[str], folder: Path) -> Iterator[Ratio]:
+    def lifetimes(name: str) -> float:
+        return sum(seconds_by_scenario(folder / name, "target_seconds").values())
+
+    # The first installs OMP, and brings its files into memory.
+    _, small = (qualify("omp", ["R05"], folder / name, 1) for name in ("warm", "small"))
+    yield Ratio("R05 on OMP / lifetimes of its targets", small, lifetimes("small"), "s", 0, 1.6)
+
+    serial = qualify("omp", sample, folder / "omp", 1)
+    yield Ratio(
+        "Serial run on OMP / its targets' lifetimes", serial, lifetimes("omp"), "s", 0, 1.05
+    )
+
+    quick = qualify("omp", ["*"], folder / "quick", 1, "--profile", "quick")
+    yield Ratio("`--profile quick` on OMP / the serial run", quick, serial, "s", at_most=0.15)
+
+    suite, taken = load_suite(), seconds_by_scenario(folder / "omp", "duration_seconds")
+    scripts = [script for script in suite.scripts.values() if script.row in sample]
+    recorded = seconds_by_row(suite, load_decisions(suite, "omp"), scripts)
+    hands = (rows_of(Shard(n + 1, SHARDS, tuple(sample)), recorded) for n in range(SHARDS))
+    shards = [sum(taken.get(s.name, 0) for s in scripts if s.row in hand) for hand in hands]
+    mean = statistics.mean(shards)
+    yield Ratio("The slowest of four shards / their mean", max(shards), mean, "s", at_most=1.15)
+
+
 def ratios(sample: list[str], whole: list[str], folder: Path) -> Iterator[Ratio]:
     # First, since it also installs OMP and brings its files into memory.
     launches = map(seconds_to_first_request, ("omp", "reference"))
     yield Ratio("Launch to first request, OMP / reference", next(launches), next(launches), "s", 5)
 
-    serial = qualify("omp", sample, folder / "omp", 1)
-    lifetimes = sum(seconds_by_scenario(folder / "omp", "target_seconds").values())
-    yield Ratio("Serial run on OMP / lifetimes of its targets", serial, lifetimes, "s", at_most=1.1)
+    yield from loop_ratios(sample, folder)
 
     one = qualify("reference", sample, folder / "one", 1)
     omp, reference = (seconds_by_scenario(folder / n, "duration_seconds") for n in ("omp", "one"))
@@ -173,14 +200,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--omp-rows", help="for OMP; default: every row")
     parser.add_argument("--rows", help="for the reference alone; default: every row")
-    parser.add_argument("--only", choices=("run", "check"), help="default: both")
+    parser.add_argument("--only", choices=("run", "check", "loop"), help="loop is a part of run")
     arguments, suite = parser.parse_args(), load_suite()
     sample = [row.id for row in suite.select(arguments.omp_rows)]
     whole = [row.id for row in suite.select(arguments.rows)]
     print("| Measure | Figures | Ratio | Goal | Met |\n|---|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         parts = {"run": ratios(sample, whole, Path(folder)), "check": check_ratios(Path(folder))}
-        for name in [arguments.only] if arguments.only else parts:
+        parts["loop"] = loop_ratios(sample, Path(folder))
+        for name in [arguments.only] if arguments.only else ("run", "check"):
             for ratio in parts[name]:
                 print(ratio, flush=True)
 

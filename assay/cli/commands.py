@@ -18,6 +18,8 @@ COMMANDS = {
     "gate": "decide whether a run is good enough to release on",
     "report": "write the report of one or more runs",
     "show": "explain one row of a run, and how to repeat it",
+    "repro": "write a failed scenario as a script and a bug report, which need no assay",
+    "bisect": "find the two releases between which a scenario changes",
     "diff": "list the scenarios that regressed, were fixed or lost coverage between two runs",
     "expect": "write or update an expectations file from a run",
     "lock": "write down what npm installs for a target, so that shards install the same",
@@ -34,6 +36,7 @@ COMMANDS = {
     "smoke": "try a driver, and say which of its abilities is broken",
     "lint": "check that rows, features, steps and faults fit together",
 }
+LAUNCHING = ("check", "run", "bisect", "explore", "selfcheck", "smoke")
 #: These take the assay.toml of the current folder. `check` takes that of the folder it is given.
 WITH_SETTINGS = (
     "run",
@@ -77,6 +80,14 @@ def main(argv: list[str] | None = None) -> int:
         prog="assay", description="An acceptance matrix for the subagents of coding agents."
     )
     parser.add_argument("--version", action="version", version=f"assay {__version__}")
+    # Before the command is imported, which on another system may itself fail.
+    if sys.platform != "linux" and argv[:1] and argv[0] in LAUNCHING:
+        return _stop(
+            f"`{argv[0]}` starts runtimes, which assay can do only on Linux, and this is "
+            f"{sys.platform}. The same goes for {', '.join(c for c in LAUNCHING if c != argv[0])}. "
+            "Use a Linux container or virtual machine.",
+            2,
+        )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)

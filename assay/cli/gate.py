@@ -48,7 +48,7 @@ def execute(arguments: argparse.Namespace) -> int:
         return _conclude([Blocker(gate.UNDECIDED, "", objection)])
     arguments = settings.for_run(arguments, run)
     if arguments.target is not None and (
-        mismatch := gate.other_target(run, *options.named_target(arguments.target))
+        mismatch := gate.other_target(run, *options.exact_target(arguments.target))
     ):
         return _conclude(mismatch)
     target = run.manifest.target.name
@@ -64,7 +64,9 @@ def execute(arguments: argparse.Namespace) -> int:
     blockers += gate.judge_selection(run, suite, selection, decisions)
     output.say(f"Target: {output.one_line(run.manifest.target.label)}")
     output.name_packages(run.manifest.target)
-    output.summarize([run.records[row.id] for row in rows if row.id in run.records])
+    records = [run.records[row.id] for row in rows if row.id in run.records]
+    output.summarize(records)
+    output.count_findings(records, decisions)
     if in_part := [row.id for row in rows if row.id in selection.in_part]:
         output.say(f"Judged in part, as the selection asks: {', '.join(in_part)}")
     return _conclude(blockers)

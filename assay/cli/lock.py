@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     check_outside_runs(arguments.out)
     with scratch_folder() as scratch:
-        build = obtain(TargetRequest(*options.named_target(arguments.target)), scratch)
+        build = obtain(TargetRequest(*options.exact_target(arguments.target)), scratch)
     write_atomically(arguments.out, (build.locks or "[]\n").encode())
     say(f"Locks: {arguments.out}{'' if build.locks else ' (empty, as this target needs none)'}")
     return 0

@@ -12,6 +12,7 @@ from assay.contract import TargetRequest
 from assay.drivers import driver_for
 from assay.suite import PROFILES
 from assay.targets.contents import is_searched, located
+from assay.targets.releases import exact
 from assay.targets.wrappers import refuse_lost_paths
 
 MAX_DEFAULT_CORES = 4
@@ -84,6 +85,11 @@ def named_target(text: str) -> tuple[str, str | None]:
     return name.lower(), version or None
 
 
+def exact_target(text: str) -> tuple[str, str | None]:
+    name, version = named_target(text)
+    return name, version and exact(name, version)
+
+
 def target_request(arguments: argparse.Namespace, name: str, version: str | None) -> TargetRequest:
     for extension in arguments.extension:
         if not extension.is_dir():
@@ -115,7 +121,7 @@ def package_request(
     decisions = filter(None, [given.get("scope"), given.get("expect")])
     request = TargetRequest(
         name,
-        version,
+        version and exact(name, version),
         command,
         extensions,
         configs=tuple(config.absolute() for config in configs),

@@ -13,6 +13,10 @@ from assay.contract import Build
 from assay.evidence import package_words
 from assay.evidence.model import Identity, Record, Status
 from assay.gate import Blocker
+from assay.suite.decisions import Decisions
+from assay.suite.findings import findings_of, in_figures
+
+WORST_NAMED = 3
 
 
 def say(line: str = "") -> None:
@@ -76,6 +80,17 @@ def summarize(records: Sequence[Record]) -> None:
     counts = Counter(record.status for record in records)
     totals = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
     say(f"\n{len(records)} {'row' if len(records) == 1 else 'rows'}: {totals or 'none'}")
+
+
+def count_findings(records: Sequence[Record], decisions: Decisions) -> None:
+    """Says how the expected failures among these are classed, and names the worst."""
+    failed = ((record, each) for record in records for each in record.scenarios if each.failure)
+    shown = {decisions.excuse_for(each, r.target_version): r.case for r, each in failed}
+    findings = findings_of(each for each in decisions.failures if each in shown)
+    if figures := in_figures(findings):
+        say(f"Known failures, by cause: {figures}")
+    for each in [each.first for each in findings if each.first.sort == "defect"][:WORST_NAMED]:
+        say(f"  {each.harm or 'defect'}: {shown[each]} {one_line(each.scenario)}")
 
 
 def name_kept(scratch: Path, sandboxes: Sequence[Path]) -> None:

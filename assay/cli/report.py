@@ -45,19 +45,20 @@ def execute(arguments: argparse.Namespace) -> int:
             continue
         decisions = load_decisions(suite, target, own.scope, own.expect)
         proofs = proofs_for(proof, run.records, suite, decisions) if proof else {}
-        columns.append(Column(run, decisions, _blockers(run, suite, decisions), proofs))
+        judged, stale = _blockers(run, suite, decisions)
+        stale_rows = frozenset(each.row for each in stale)
+        columns.append(Column(run, decisions, [*judged, *stale], proofs, stale_rows))
     rows, skip = suite.rows.values(), arguments.expected_as_skipped
     write_report(arguments.out, columns, rows, suite=suite, expected_as_skipped=skip)
     output.say(f"Report: {arguments.out}")
     return 0
 
 
-def _blockers(run: Run, suite: Suite, decisions: Decisions) -> list[gate.Blocker]:
-    """What the gate says today of the rows that the run selected, the target's files aside."""
+def _blockers(
+    run: Run, suite: Suite, decisions: Decisions
+) -> tuple[list[gate.Blocker], list[gate.Blocker]]:
+    """What the gate says today of the selected rows' verdicts, and of their age."""
     selection = run.manifest.selection
     rows = [row for row in suite.rows.values() if row.id in selection]
-    return [
-        *gate.judge(run, suite, rows, decisions),
-        *gate.stale_rows(run, rows, row_digests(suite, decisions)),
-        *gate.unknown_rows(run, suite),
-    ]
+    stale = gate.stale_rows(run, rows, row_digests(suite, decisions))
+    return gate.judge(run, suite, rows, decisions), [*stale, *gate.unknown_rows(run, suite)]

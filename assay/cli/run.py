@@ -2,7 +2,6 @@ import argparse
 import dataclasses
 import re
 import shlex
-from collections import Counter
 from pathlib import Path
 
 from assay import gate
@@ -27,10 +26,12 @@ from assay.runner.plan import Aids
 from assay.runner.run import Runner
 from assay.sandbox import keeping
 from assay.suite import Suite
+from assay.suite.decisions import Decisions
 from assay.suite.definitions import check_steps
 from assay.suite.features import Script
 from assay.suite.lint import load_for_run
 from assay.suite.selection import Selection, select
+from assay.suite.times import seconds_by_row
 from assay.targets import bench_for, obtain, own_patience, scratch_folder
 
 MAX_ATTEMPTS = 100
@@ -70,7 +71,7 @@ def execute(arguments: argparse.Namespace) -> int:
     suite, decisions = load_for_run(
         arguments.suite, request.name, arguments.scope, arguments.expect
     )
-    selection, shard = _select(suite, arguments)
+    selection, shard = _select(suite, decisions, arguments)
     out, report = destinations.choose(request, arguments.out, arguments.report, arguments.resume)
     request = options.leaving_out(request, [out, report])
     # As they were typed, since the far side of a link may name the user.
@@ -114,7 +115,12 @@ def execute(arguments: argparse.Namespace) -> int:
                 _run(order, Runner(order, bench_for(build, scratch), watch), scratch, arguments)
         finally:
             output.name_kept(scratch, keeping.kept_in(scratch))
-    return _conclude(order, report, build, is_named=arguments.selection is not None)
+    return _conclude(
+        order,
+        report,
+        build,
+        is_named=arguments.selection is not None or arguments.profile == "quick",
+    )
 
 
 def _fraction(text: str) -> tuple[int, int]:
@@ -150,13 +156,15 @@ def _obtain(request: TargetRequest, arguments: argparse.Namespace, scratch: Path
     return build
 
 
-def _select(suite: Suite, arguments: argparse.Namespace) -> tuple[Selection, Shard | None]:
+def _select(
+    suite: Suite, decisions: Decisions, arguments: argparse.Namespace
+) -> tuple[Selection, Shard | None]:
     selection = select(suite, arguments.rows, arguments.profile, arguments.scenario)
     if arguments.shard is None:
         return selection, None
     index, count = arguments.shard
     shard = Shard(index, count, tuple(row.id for row in selection.rows))
-    own = shards.rows_of(shard, Counter(script.row for script in selection.scripts))
+    own = shards.rows_of(shard, seconds_by_row(suite, decisions, selection.scripts))
     return selection.of_rows(own), shard
 
 
@@ -176,7 +184,7 @@ def _run(order: Order, runner: Runner, scratch: Path, arguments: argparse.Namesp
         def show(script: Script, scenario: Scenario) -> bool:
             version = runner.identity.version
             expected = order.decisions.excuse_for(scenario, version)
-            note = " (expected)" if expected else ""
+            note = f" (expected{f', a {expected.sort}' * bool(expected.basis)})" if expected else ""
             line = f"{scenario.status:<8} {','.join(script.clauses)}  {script.name}{note}"
             catch_up()
             advance(line, scenario.status is Status.FAIL)
@@ -207,6 +215,7 @@ def _conclude(order: Order, report: Path, build: Build, is_named: bool) -> int:
     output.say()
     records = [run.records[row.id] for row in rows]
     output.summarize([each for each in records if not each.in_part or _has_begun(each)])
+    output.count_findings(records, order.decisions)
     # Also a row of which some clause has no scenario, when only its other clauses were asked for.
     held_back = {blocker.row for blocker in blockers if blocker not in unexpected}
     # The gate takes a selection of assay.toml as it is.

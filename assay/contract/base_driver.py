@@ -210,6 +210,13 @@ class BaseDriver(Describing):
         """The files and folders of code that the manifest in a folder names."""
 
     @ability
+    def releases(self) -> Sequence[str]:
+        """The published versions, from the oldest to the latest. It may raise `InputError`."""
+
+    #: What a user types to start the runtime, for the text of a reproduction.
+    command_name: str = optional_value()
+
+    @ability
     def copy_build(self, build: Build, folder: Path) -> Copy:
         """Makes a copy that runs and may be edited."""
 

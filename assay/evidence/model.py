@@ -48,6 +48,8 @@ class Check(_Value, frozen=True):
     observed: Any
     held: bool
     control: bool = False
+    #: Where it did not hold, the requests that are to blame, counted from 1 in order of arrival.
+    requests: tuple[int, ...] = ()
 
 
 class Step(_Value, frozen=True):

@@ -12,11 +12,14 @@ from assay.evidence.model import Manifest, Shard
 from assay.evidence.store import Run, read_run, write_manifest
 
 
-def rows_of(shard: Shard, scenario_counts: Mapping[str, int]) -> set[str]:
-    """Deals the rows out, the largest first, each to the shard that has least so far."""
+def rows_of(shard: Shard, seconds: Mapping[str, float]) -> set[str]:
+    """Deals the rows out, the slowest first, each to the shard that has least so far."""
     hands: list[set[str]] = [set() for _ in range(min(shard.count, len(shard.rows)))]
-    for row in sorted(shard.rows, key=lambda row: -scenario_counts[row]):
-        min(hands, key=lambda hand: sum(scenario_counts[each] or 1 for each in hand)).add(row)
+    for row in sorted(shard.rows, key=lambda row: -seconds.get(row, 0)):
+        # Sorted, or the order of a set could change the last digit of a sum between machines.
+        min(hands, key=lambda hand: (sum(seconds.get(r, 0) for r in sorted(hand)), len(hand))).add(
+            row
+        )
     return hands[shard.index - 1] if shard.index <= len(hands) else set()
 
 

@@ -55,6 +55,8 @@ class RecordedExchange:
     state: str
     received_at: float
     ended_at: float | None
+    #: If the actor is a child, the agent that it is of.
+    agent: str | None = None
 
     @property
     def destination(self) -> str:
@@ -128,6 +130,7 @@ class _Entry(msgspec.Struct, rename="camel"):
     # Release 0.1.0 spoke one protocol, and stored no view.
     protocol: Protocol = Protocol.CHAT_COMPLETIONS
     view: _View | None = None
+    agent: str | None = None
 
 
 class _Log(msgspec.Struct):
@@ -150,6 +153,7 @@ def _exchange(entry: _Entry, shared: Mapping[str, Any]) -> RecordedExchange:
         state=entry.state,
         received_at=entry.received_at,
         ended_at=entry.ended_at,
+        agent=entry.agent,
     )
 
 

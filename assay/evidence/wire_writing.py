@@ -70,6 +70,7 @@ def _digest(text: str) -> str:
 def _entry(exchange: Exchange, shared: _Shared) -> dict[str, Any]:
     return {
         "actor": exchange.actor,
+        "agent": exchange.agent,
         "provider": exchange.provider,
         "protocol": exchange.protocol,
         "path": exchange.path,

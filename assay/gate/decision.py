@@ -18,7 +18,7 @@ UNEXPECTED = 1
 UNDECIDED = 3
 
 _RESUME = "run it again with --resume"
-_RECORD_IT = "mend it, or record it with `assay expect`"
+_RECORD_IT = "fix it, or record it with `assay expect`"
 
 
 @dataclass(frozen=True)
@@ -249,6 +249,6 @@ def _remedy(scenario: Scenario, usual: str) -> str:
 
 def _expiry(expected: ExpectedFailure) -> tuple[int, str] | None:
     if expected.has_expired:
-        remedy = "mend it, or renew the entry's `expires`"
+        remedy = "fix it, or renew the entry's `expires`"
         return UNEXPECTED, f"was expected to fail until {expected.expires}, which expired; {remedy}"
     return None

@@ -100,20 +100,23 @@ class Editor:
             self._renew(own)
         elif failure and (reason := self._reason(scenario)):
             if own and len(own.stated.versions) <= 1:
-                own.update(self._values(failure, reason))
+                own.update(self._values(scenario, failure, reason))
             else:
                 if own:
                     self._withdraw(own)
-                self._add(scenario.name, failure, reason, for_one_version=bool(listed))
+                self._add(scenario, failure, reason, for_one_version=bool(listed))
             self.changes.append(f"{'Changed' if own else 'Added'}: {scenario.name}")
         elif failure:
             details = filter(None, [in_words(failure), advice_on_waiting(scenario)])
             self._unexplained.append(f"{scenario.name} ({'; '.join(details)})")
 
     def _reason(self, scenario: Scenario) -> str | None:
-        shipped = self.revision.shipped.failure_for(scenario.name, self.revision.version)
-        known = shipped and describes(shipped.failure, scenario)
-        return shipped.reason if shipped and known else self.revision.reason
+        shipped = self._shipped(scenario)
+        return shipped.reason if shipped else self.revision.reason
+
+    def _shipped(self, scenario: Scenario) -> ExpectedFailure | None:
+        entry = self.revision.shipped.failure_for(scenario.name, self.revision.version)
+        return entry if entry and describes(entry.failure, scenario) else None
 
     def _narrow(self, entry: _Entry, failure: Failure) -> None:
         if entry.stated.check is None and failure.check is not None:
@@ -132,17 +135,24 @@ class Editor:
             entry.update({"expires": self.revision.expires})
             self.changes.append(f"Renewed: {entry.stated.scenario}")
 
-    def _add(self, name: str, failure: Failure, reason: str, for_one_version: bool) -> None:
+    def _add(
+        self, scenario: Scenario, failure: Failure, reason: str, for_one_version: bool
+    ) -> None:
         version = self.revision.version
         versions = [version] if for_one_version and version else None
-        values = {"scenario": name, **self._values(failure, reason), "versions": versions}
+        told = self._values(scenario, failure, reason)
+        values = {"scenario": scenario.name, **told, "versions": versions}
         stated = {key: value for key, value in values.items() if value is not None}
         self._added.append("[[failure]]\n" + tomlkit.dumps(stated))
 
-    def _values(self, failure: Failure, reason: str) -> dict[str, object]:
+    def _values(self, scenario: Scenario, failure: Failure, reason: str) -> dict[str, object]:
         expiry = {"expires": self.revision.expires} if self.revision.expires else {}
         where = {"step": failure.step, "kind": failure.kind, "check": failure.check}
-        return {**where, "reason": reason, **expiry}
+        # What was said of the failure that an entry used to describe does not hold for this one.
+        shipped = self._shipped(scenario)
+        said = {key: getattr(shipped, key, None) for key in ("basis", "harm", "source", "host")}
+        classed = {key: each and str(each) for key, each in said.items()}
+        return {**where, "reason": reason, **classed, **expiry}
 
 
 def _text(entry: _Entry) -> str:

@@ -45,6 +45,8 @@ class Exchange:
     #: Why the real API would refuse it, as this provider then does.
     objection: str | None = None
     query: dict[str, str] = field(default_factory=dict)
+    #: If the actor is a child, the agent that it is of.
+    agent: str | None = None
 
     @property
     def protocol(self) -> Protocol:

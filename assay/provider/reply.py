@@ -92,6 +92,8 @@ class Answer:
     malformed: bool = False
     #: With a cut, the HTTP response ends in good order, as it does behind a gateway that gives up.
     cut_quietly: bool = False
+    #: Whether each text and call is streamed whole, unless a fault needs a middle.
+    in_one_piece: bool = False
 
     @property
     def is_cut(self) -> bool:

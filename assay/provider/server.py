@@ -13,9 +13,10 @@ from assay.common.changes import Changes
 from assay.common.errors import RequestRefused
 from assay.common.text import shorten
 from assay.provider.exchange import Exchange, ExchangeState
-from assay.provider.protocols import faults, housekeeping
-from assay.provider.protocols.choice import CODECS, as_sent, judge_body
-from assay.provider.reply import Answer, Housekeeping, HttpError, ModelList, Reply
+from assay.provider.protocols import housekeeping
+from assay.provider.protocols.choice import CODECS, judge_body
+from assay.provider.reply import Answer, HttpError, ModelList, Reply
+from assay.provider.responses import response_to
 
 HOST = "127.0.0.1"
 MAX_REQUEST_BYTES = 16 * 1024 * 1024
@@ -164,32 +165,18 @@ class Provider:
             # Shielded, so that one client leaving does not cancel the hold for later requests.
             await asyncio.shield(asyncio.wrap_future(reply.hold.released))
         exchange.answered_at = time.time()
-        if isinstance(reply, Answer):
-            return await _send(request, exchange, reply)
-        exchange.state = ExchangeState.ANSWERED
-        codec = CODECS[exchange.protocol]
-        if isinstance(reply, ModelList):
-            return web.json_response(codec.document_from_listing(reply))
-        if isinstance(reply, Housekeeping):
-            return web.json_response(reply.document)
-        refusal = as_sent(exchange.protocol, reply)
-        document = codec.document_from_refusal(refusal)
-        return web.json_response(document, status=refusal.status, headers=refusal.headers)
-
-
-async def _send(request: web.Request, exchange: Exchange, answer: Answer) -> web.StreamResponse:
-    kind, write = (
-        ("text/event-stream", faults.streamed)
-        if exchange.streams
-        else ("application/json", faults.whole)
-    )
-    response = web.StreamResponse(headers={"content-type": kind})
-    await response.prepare(request)
-    for piece in write(exchange.protocol, answer, exchange.raw):
-        await response.write(piece.encode())
-    exchange.state = ExchangeState.CUT if answer.is_cut else ExchangeState.ANSWERED
-    if answer.cut_quietly or not answer.is_cut:
-        await response.write_eof()
-    elif request.transport:
-        request.transport.close()
-    return response
+        sent = response_to(exchange, reply)
+        if not isinstance(reply, Answer):
+            exchange.state = ExchangeState.ANSWERED
+            body = "".join(sent.pieces).encode()
+            return web.Response(body=body, status=sent.status, headers=sent.headers)
+        response = web.StreamResponse(headers=sent.headers)
+        await response.prepare(request)
+        for piece in sent.pieces:
+            await response.write(piece.encode())
+        exchange.state = ExchangeState.CUT if reply.is_cut else ExchangeState.ANSWERED
+        if not sent.drops:
+            await response.write_eof()
+        elif request.transport:
+            request.transport.close()
+        return response

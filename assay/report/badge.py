@@ -8,6 +8,7 @@ from assay.evidence import package_words
 from assay.evidence.model import Status
 from assay.report.parity import PACKAGE_ROW, Parity, Target
 from assay.report.words import totals, visible
+from assay.suite.findings import in_figures
 
 GREEN, RED, GREY, DARK = "#1a7f37", "#c62828", "#69707a", "#3b4048"
 HEIGHT, GAP, PADDING = 20, 2, 7
@@ -64,7 +65,10 @@ def _message(target: Target) -> tuple[str, str]:
     whole = target.column.run.records.get(PACKAGE_ROW) if target.is_check else None
     if whole and whole.status is not Status.PASS:
         parts.append(f"package: {_word(whole.status)}")
+    parts += filter(None, [in_figures(target.findings)])
     message, tone = ", ".join(parts), target.verdict.tone
+    if target.column.is_old:
+        message = f"as recorded: {message}"
     if tone == "blocked":
         return f"blocked: {message}", RED
     if any(cell.status is Status.FAIL for cell in target.cells):

@@ -3,11 +3,14 @@
 import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from assay.evidence.model import Clause, Place, Record, Scenario, Status, row_status, uncovered
 from assay.evidence.store import Run
 from assay.gate import Blocker
+from assay.report.proof import Outcome as Fault
 from assay.report.proof import RowProof
+from assay.suite.classes import rank
 from assay.suite.decisions import Decisions, ExpectedFailure
 from assay.suite.matrix import Row
 
@@ -21,6 +24,10 @@ class Column:
     blockers: Sequence[Blocker]
     #: By row, and only those that hold for this run's records.
     proofs: Mapping[str, RowProof] = field(default_factory=dict)
+    #: Those that ran with another matrix, steps, scope or harness than today's.
+    stale_rows: frozenset[str] = frozenset()
+    #: Whether it is shown as it was recorded, and not as today's gate judges it.
+    is_old: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,7 +78,7 @@ class Cell:
             return False
         return self.status in (Status.NOT_RUN, Status.SKIPPED)
 
-    @property
+    @cached_property
     def outcomes(self) -> list["Outcome"]:
         record, title = self.record, self.row.title
         if record is None:
@@ -92,12 +99,42 @@ class Cell:
         return self.status is Status.PASS and Status.SKIPPED in statuses
 
     @property
+    def is_stale(self) -> bool:
+        return self.row.id in self.column.stale_rows
+
+    @property
+    def worst(self) -> "Outcome | None":
+        """Of its failures."""
+        failed = (each for each in self.outcomes if each.status is Status.FAIL)
+        return min(failed, key=lambda each: each.rank, default=None)
+
+    @property
+    def only_differs(self) -> bool:
+        """Whether it fails, but by no defect."""
+        worst = self.worst
+        return bool(worst and worst.expected and worst.expected.sort == "difference")
+
+    @property
     def blockers(self) -> list[Blocker]:
         return [blocker for blocker in self.column.blockers if blocker.row == self.row.id]
 
     @property
     def proof(self) -> RowProof | None:
         return self.column.proofs.get(self.row.id)
+
+    @property
+    def faults(self) -> list[Fault]:
+        """Those of its proof. One that a skipped scenario catches shows nothing of this run."""
+        ran = {s.name for s in self.scenarios if s.status not in (Status.SKIPPED, Status.NOT_RUN)}
+        return [each for each in self.proof.faults if each.scenario in ran] if self.proof else []
+
+    @property
+    def skips(self) -> dict[str, list[Scenario]]:
+        """The scenarios that are out of scope, by the reason."""
+        by_reason: dict[str, list[Scenario]] = {}
+        for each in (each for each in self.scenarios if each.status is Status.SKIPPED):
+            by_reason.setdefault(each.reason or "", []).append(each)
+        return by_reason
 
     @property
     def failures(self) -> list[Scenario]:
@@ -116,12 +153,17 @@ class Cell:
         if failures := self.failures:
             expected = ", as expected" if all(map(self.expectation, failures)) else ""
             notes.append(f"{len(failures)} of {len(self.scenarios)} failed{expected}")
+            if self.worst and (known := self.worst.expected) and known.basis:
+                harm = f": {known.harm}" if known.harm and known.basis.is_defect else ""
+                notes.insert(0, known.sort + harm)
         if self.record.in_part:
             notes.append(self.record.in_part)
         if self.record.in_scope:
             notes.append(self.record.in_scope)
         if self.blockers:
             notes.append("blocks the gate")
+        if self.is_stale and self.column.is_old:
+            notes.append("stale")
         return notes
 
     def expectation(self, scenario: Scenario) -> ExpectedFailure | None:
@@ -138,6 +180,12 @@ class Cell:
         scenarios = [scenario for scenario in self.scenarios if clause.id in scenario.clauses]
         return row_status([clause], scenarios, self.record.problem if self.record else None)
 
+    def clause_scope(self, clause: Clause) -> str | None:
+        """Such as "1 of 4 in scope"; None if all of its scenarios are, or none."""
+        statuses = [each.status for each in self.scenarios if clause.id in each.clauses]
+        tested = len(statuses) - statuses.count(Status.SKIPPED)
+        return f"{tested} of {len(statuses)} in scope" if 0 < tested < len(statuses) else None
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -149,9 +197,15 @@ class Outcome:
     reason: str
     scenario: Scenario | None = None
 
-    @property
+    @cached_property
     def expected(self) -> ExpectedFailure | None:
         return self.cell.expectation(self.scenario) if self.scenario else None
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        """What nobody expected comes first, and then the worst."""
+        known = self.expected
+        return rank(known.basis, known.harm) if known else (-1,)
 
     @property
     def is_amiss(self) -> bool:

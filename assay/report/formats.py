@@ -7,6 +7,7 @@ from assay.common.errors import InputError
 from assay.common.files import WRITTEN_BY_ASSAY, write_atomically
 from assay.report import badge, junit, markdown, page, sarif
 from assay.report.cells import Column
+from assay.report.history import as_recorded
 from assay.report.parity import compare
 from assay.suite import Suite
 from assay.suite.matrix import Row
@@ -33,7 +34,9 @@ def write_report(
     SARIF finds the user's feature files in `suite`. `expected_as_skipped` is for JUnit.
     """
     check_destination(path)
-    parity = compare(columns, matrix)
+    # These two are read by a CI server, for which a stale run must stay red.
+    is_for_a_gate = path.suffix.lower() in (".xml", ".sarif")
+    parity = compare(columns if is_for_a_gate else as_recorded(columns), matrix)
     formats: dict[str, Callable[[], str]] = {
         ".html": lambda: page.render(parity),
         ".md": lambda: markdown.render(parity),

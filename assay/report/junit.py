@@ -10,6 +10,7 @@ from assay.evidence.model import Scenario, Status
 from assay.report.cells import Outcome
 from assay.report.parity import Parity, Target
 from assay.report.words import visible
+from assay.suite.findings import count, in_figures
 
 _TAGS = {
     Status.FAIL: "failure",
@@ -52,6 +53,8 @@ def _suite(target: Target, expected_as_skipped: bool) -> Element:
 
 def _properties(target: Target) -> Iterator[tuple[str, str]]:
     yield "gate", str(target.verdict)
+    if in_figures(target.findings):
+        yield from ((f"{s}s", str(count(target.findings, s))) for s in ("defect", "difference"))
     for number, package in enumerate(target.packages, 1):
         prefix = "package" if number == 1 else f"package{number}"
         facts = {
@@ -80,7 +83,7 @@ def _case(target: Target, outcome: Outcome, expected_as_skipped: bool) -> Elemen
     if status is Status.PASS:
         return case
     if outcome.expected:
-        reason = f"{reason} (expected failure: {outcome.expected.reason})"
+        reason = f"{reason} (expected failure: {outcome.expected.in_words})"
     tag = "skipped" if outcome.expected and expected_as_skipped else _TAGS[status]
     element = SubElement(case, tag, type=status.value, message=f"{status}: {reason}")
     if scenario and cell.record:

@@ -10,13 +10,16 @@ from assay.common.text import shorten
 from assay.evidence import package_words
 from assay.evidence.model import Status
 from assay.report.cells import Cell, Outcome
+from assay.report.history import releases
 from assay.report.parity import Parity, Target
-from assay.report.words import MARKS, tally, visible
+from assay.report.words import MARKS, counted, tally, visible
+from assay.suite.findings import Finding, in_figures
 
 MAX_LIST_ITEMS = 20
 MAX_CHARACTERS = 500
 # A check's reason ends with the likely cause, which must not be what is cut off.
 MAX_REASON_CHARACTERS = 2000
+TITLES = {"defect": "Defects:", "unclassed": "FAIL, as expected:", "difference": "Differences:"}
 
 
 def render(parity: Parity) -> str:
@@ -47,12 +50,15 @@ def _check(target: Target) -> Iterator[str]:
 def _problem(outcome: Outcome) -> str:
     place = f" {_code(str(outcome.place))}" if outcome.place else ""
     reason = _text(outcome.reason or outcome.name, MAX_REASON_CHARACTERS)
-    known = f" Expected: {_text(outcome.expected.reason)}" if outcome.expected else ""
+    known = f" Expected: {_text(outcome.expected.in_words)}" if outcome.expected else ""
     return f"**{outcome.status}**{place} ({_text(outcome.cell.name)}): {reason}{known}"
 
 
 def _matrix(parity: Parity) -> Iterator[str]:
     yield "# Subagent parity report"
+    if parity.compared[1:]:
+        yield from _comparison(parity)
+    yield from _history(parity)
     for target in parity.compared:
         yield from _target(target)
     labels = [_text(target.label) for target in parity.compared]
@@ -75,12 +81,48 @@ def _target(target: Target) -> Iterator[str]:
     yield from _packages(target)
     yield f"Rows: {_tally(target.cells)}. {_identity(target)}"
     yield from _list("What blocks the gate:", _blockers(target, target.blockers))
-    expected = [
-        f"{each.cell.name} {_text(each.name)}: {_code(each.expected.reason)}"
-        for each in target.problems
-        if each.expected
+    if target.column.is_old:
+        yield from _list("FAIL, for no known cause:", list(map(_named, target.unexpected)))
+    for sort, title in TITLES.items():
+        own = (each for each in target.findings if each.first.sort == sort)
+        yield from _list(title, [_finding(target, each) for each in own])
+
+
+def _finding(target: Target, finding: Finding) -> str:
+    known, (first, *others) = finding.first, target.showing(finding)
+    harm = f"**{known.harm}** " if known.harm else ""
+    more = f" (and {len(others)} more)" if others else ""
+    host = f" The fault is {_text(known.host)}'s." if known.host else ""
+    return f"{harm}{_named(first)}{more}: {_code(known.reason)}{host}"
+
+
+def _named(outcome: Outcome) -> str:
+    return f"{outcome.cell.name} {_text(outcome.name)}"
+
+
+def _history(parity: Parity) -> Iterator[str]:
+    for release in releases(parity.compared):
+        yield f"## From {_text(release.before.label)} to {_text(release.after.label)}"
+        for title, outcomes in release.lists.items():
+            yield from _list(f"{title}:", list(map(_named, outcomes)))
+        if not release.lists:
+            yield "No verdict has changed."
+        if release.not_compared:
+            yield f"Not comparable: {counted(release.not_compared, 'scenario')}."
+
+
+def _comparison(parity: Parity) -> Iterator[str]:
+    statuses = ([each.status for each in across] for across in parity.shared_outcomes)
+    shared = [each for each in statuses if {*each} <= {Status.PASS, Status.FAIL}]
+    lines = [
+        [
+            _text(target.label),
+            in_figures(target.findings) or "none",
+            str(sum(each[place] is Status.PASS for each in shared)),
+        ]
+        for place, target in enumerate(parity.compared)
     ]
-    yield from _list("FAIL, as expected:", expected)
+    yield _table(["Target", "Findings", f"Passes of the {len(shared)} scenarios in common"], lines)
 
 
 def _heading(target: Target) -> Iterator[str]:

@@ -11,6 +11,7 @@ from assay.evidence.model import Manifest, Package, Record, Status
 from assay.gate import Blocker
 from assay.report.cells import Cell, Column, Outcome
 from assay.report.words import counted
+from assay.suite.findings import Finding, findings_of, in_figures
 from assay.suite.matrix import Row
 
 #: The row of a check that is about the package as a whole. Each other row is an agent.
@@ -65,8 +66,22 @@ class Target:
 
     @cached_property
     def problems(self) -> list[Outcome]:
-        """What failed, was undecided or did not run, expected or not."""
-        return [each for cell in self.covered for each in cell.outcomes if each.is_amiss]
+        """What failed, was undecided or did not run, expected or not. The worst comes first."""
+        found = (each for cell in self.covered for each in cell.outcomes if each.is_amiss)
+        return sorted(found, key=lambda each: each.rank)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Those that this run has shown. Of two that are as bad, the one that is listed first."""
+        shown = [each.expected for each in self.problems if each.expected]
+        return findings_of(each for each in self.column.decisions.failures if each in shown)
+
+    @property
+    def unexpected(self) -> list[Outcome]:
+        return [each for each in self.problems if each.status is Status.FAIL and not each.expected]
+
+    def showing(self, finding: Finding) -> list[Outcome]:
+        return [each for each in self.problems if each.expected in finding.entries]
 
     @property
     def blockers(self) -> dict[str, list[str]]:
@@ -89,6 +104,8 @@ class Target:
         caveats = []
         if expected := sum(cell.expectation(each) is not None for cell, each in scenarios):
             caveats.append(f"{counted(expected, 'scenario')} failed as expected: still FAIL.")
+        if figures := in_figures(self.findings):
+            caveats.append(f"By cause: {figures}.")
         if skipped := sum(each.status is Status.SKIPPED for _, each in scenarios):
             caveats.append(f"{counted(skipped, 'scenario')} out of scope: not tested.")
         return self._check_verdict(caveats) if self.is_check else self._matrix_verdict(caveats)
@@ -108,6 +125,8 @@ class Target:
         judged = [cell for cell in self.cells if cell.selected]
         has_exceptions = caveats or any(cell.status is not Status.PASS for cell in judged)
         caveats = [*self._gaps(), *caveats]
+        if self.column.is_old:
+            return self._old_verdict(caveats)
         if self.column.blockers:
             reasons = counted(len(self.blockers), "reason")
             return Verdict("blocked", f"Gate blocked, for {reasons}", caveats)
@@ -122,6 +141,16 @@ class Target:
             return Verdict("complete", "Gate passes on the whole matrix", caveats)
         return Verdict("qualified", headline, caveats)
 
+    def _old_verdict(self, caveats: list[str]) -> Verdict:
+        why = ["It is an earlier release, so no gate is applied."]
+        if stale := len(self.column.stale_rows):
+            rows = counted(stale, "row")
+            why = [f"The tests of {rows} have changed since, so the gate would not take it today."]
+        if unexpected := len(self.unexpected):
+            why.append(f"{counted(unexpected, 'scenario')} failed for no known cause.")
+        headline = f"As recorded on {self.manifest.finished_at:%Y-%m-%d}"
+        return Verdict("qualified", headline, [*why, *caveats])
+
     def _gaps(self) -> Iterator[str]:
         if elsewhere := sum(cell.in_other_shard for cell in self.cells):
             rows = counted(elsewhere, "row")
@@ -129,7 +158,8 @@ class Target:
         if unknown := sum(cell.record is None for cell in self.cells):
             yield f"The run has no record of {counted(unknown, 'row')}."
         if left_out := sum(cell.left_out for cell in self.cells):
-            so = "" if self.column.blockers else ", so a full gate would block"
+            is_judged = not (self.column.blockers or self.column.is_old)
+            so = ", so a full gate would block" if is_judged else ""
             yield f"The run left out {left_out} of the matrix's {len(self.cells)} rows{so}."
 
     def name_rows(self, rows: Iterable[str]) -> str:
@@ -154,6 +184,10 @@ class Line:
         """Two targets can both FAIL a row, and still differ in which scenarios they fail."""
         return any(_outcome(cell) != _outcome(self.cells[0]) for cell in self.cells)
 
+    def outcome_number(self, cell: Cell) -> int:
+        """The same for two cells that do not differ."""
+        return [*map(_outcome, self.cells)].index(_outcome(cell))
+
 
 @dataclass(frozen=True)
 class Parity:
@@ -173,6 +207,17 @@ class Parity:
     @property
     def lines(self) -> list[Line]:
         return [line for lines in self.families.values() for line in lines]
+
+    @cached_property
+    def shared_outcomes(self) -> list[list[Outcome]]:
+        """For each scenario of any compared run, what became of it in each."""
+        runs = [
+            {(cell.row.id, each.name): each for cell in target.cells for each in cell.outcomes}
+            for target in self.compared
+        ]
+        known = {key: each for run in runs for key, each in run.items() if each.scenario}
+        absent = {key: Outcome(e.cell, e.name, Status.NOT_RUN, "") for key, e in known.items()}
+        return [[run.get(key, absent[key]) for run in runs] for key in known]
 
 
 def compare(columns: Sequence[Column], matrix: Iterable[Row]) -> Parity:

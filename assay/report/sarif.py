@@ -141,7 +141,7 @@ def _problems(target: Target, places: Places) -> Iterator[_Finding]:
             unfinished.add(cell.row.id)
             subject, key = f"{cell.name} ({cell.record.in_part})", cell.row.id
         place = places.of(outcome)
-        excuse = outcome.expected.reason if outcome.expected else None
+        excuse = outcome.expected.in_words if outcome.expected else None
         parts = [
             f"{subject} is {outcome.status} on {target.manifest.target.label}: {outcome.reason}"
         ]

@@ -4,7 +4,9 @@ import contextlib
 import dataclasses
 from collections import defaultdict
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 
 import msgspec
 
@@ -48,8 +50,10 @@ class Runner:
         self._given = bench.build
         self._bench = dataclasses.replace(bench, build=launched)
         self._code = code_digest(order.suite)
-        self._parts = row_parts(order.suite, order.decisions)
-        self._digests = {row: digests.of_listing(self._parts[row].items()) for row in self._parts}
+        # In a thread, since the opening delegation leaves a core idle.
+        pool = ThreadPoolExecutor(1)
+        self._coming_parts = pool.submit(row_parts, order.suite, order.decisions)
+        pool.shutdown(wait=False)
         self._started = datetime.now(UTC)
         self._row_starts: dict[str, datetime] = {}
         self._problem: str | None = None
@@ -64,6 +68,14 @@ class Runner:
             self._tallies[name].leave_out(NOT_SELECTED)
         #: By row, the digests of the artifacts of the attempts that have ended.
         self._artifacts: defaultdict[str, dict[str, str]] = defaultdict(dict)
+
+    @property
+    def _parts(self) -> dict[str, dict[str, str]]:
+        return self._coming_parts.result()
+
+    @cached_property
+    def _digests(self) -> dict[str, str]:
+        return {row: digests.of_listing(parts.items()) for row, parts in self._parts.items()}
 
     def resume(self) -> None:
         order, out = self._order, self._order.out
@@ -93,6 +105,8 @@ class Runner:
         suite, pending = self._order.suite, self.pending
         self._write_locks()
         self._problem = preflight(self._bench, self._order.aids) if pending else None
+        # It may raise, which must come before any scenario.
+        self._coming_parts.result()
         if self._try(pending, on_verdict, may_stop=not self._problem):
             self._stop_early(on_verdict)
         self._check_untouched()

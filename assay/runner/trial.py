@@ -17,10 +17,11 @@ from assay.common.files import write_atomically
 from assay.evidence.attempts import DECIDED
 from assay.evidence.inputs import FILE as INPUTS
 from assay.evidence.model import Check, Scenario, Status, Step, encode
+from assay.evidence.replay import FILE as REPLAY
 from assay.invariants import Invariants
 from assay.runner import blame
 from assay.runner.judgement import Verdict, judge, with_breaches
-from assay.stage import LAST_EXIT_SECONDS, Stage, artifacts, complaints, inputs, loading
+from assay.stage import LAST_EXIT_SECONDS, Stage, artifacts, complaints, inputs, loading, replay
 from assay.stage.withholding import placeholders_of
 from assay.suite.features import Script
 
@@ -62,6 +63,8 @@ class Trial:
     def end_step(self, passed: bool, in_background: bool = False) -> None:
         if self._running:
             outcome, checks = "passed" if passed else "stopped", self.stage.check.take()
+            if to_blame := replay.blamed(self.stage, self.stage.check.symptom):
+                checks = (*checks[:-1], *(replace(c, requests=to_blame) for c in checks[-1:]))
             self._steps.append(replace(self._running, outcome=outcome, checks=checks))
             if passed and self._running.kind == "then":
                 # Whatever was waited for in vain has been judged, and explains no later failure.
@@ -155,6 +158,10 @@ class Trial:
 
     def _artifacts(self, verdict: Verdict) -> dict[str, str]:
         files = dict(artifacts.collect(self.stage.site))
+        symptom = self.stage.check.symptom
+        if verdict.failure and symptom and replay.is_shown(self.stage, symptom):
+            text = replay.collect(self.stage, symptom)
+            files |= {REPLAY: text} if len(text) <= artifacts.MAX_ARTIFACT_BYTES else {}
         if verdict.surprise:
             files["traceback.txt"] = blame.traceback_of(verdict.surprise)
         return files

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import stat
+import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -25,6 +26,8 @@ class Journal:
 
     def __init__(self, root: Path, is_running: Callable[[], bool]) -> None:
         self.inputs: list[Input] = []
+        #: When each was noted, in seconds since 1970.
+        self.times: list[float] = []
         #: The files that came after the cap.
         self.omitted = 0
         self._root, self._is_running = root, is_running
@@ -56,7 +59,7 @@ class Journal:
         if before is not None:
             for path in sorted(before.keys() - self._survey.keys()):
                 if not path.is_dir():
-                    self.inputs.append(Removal(str(path)))
+                    self._add(Removal(str(path)))
             for path in sorted(path for path, _ in self._survey.items() - before.items()):
                 self._note(path)
 
@@ -75,21 +78,25 @@ class Journal:
             return
         self.look()
         yield
-        self.inputs.append(Git(tuple(arguments), str(folder)))
+        self._add(Git(tuple(arguments), str(folder)))
         # What Git has changed follows from its command.
         self._survey = None
         self.look()
 
     def launched(self, start: Input) -> None:
-        self.inputs.append(start)
+        self._add(start)
         self._survey = None
+
+    def _add(self, given: Input) -> None:
+        self.inputs.append(given)
+        self.times.append(time.time())
 
     def _note(self, path: Path) -> bool:
         if len(self.inputs) >= MAX_FILES:
             self.omitted += 1
             return False
         try:
-            self.inputs.append(self._read(path))
+            self._add(self._read(path))
         except OSError:
             # A step may make a file unreadable on purpose.
             self.omitted += 1

@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -69,6 +70,8 @@ class Latch:
         self.started = False
         #: Whether it has run and is not running now.
         self.ended = False
+        #: When it started and was released, as the events of replay.json.
+        self.history: list[tuple[float, str]] = []
         self._runs = self._releases = 0
         self._closed = False
         self._changes = changes
@@ -92,6 +95,7 @@ class Latch:
 
     def release(self) -> None:
         self._releases += 1
+        self.history.append((time.time(), "release latch"))
         os.write(self._go, b"\n")
 
     def close(self) -> None:
@@ -109,6 +113,7 @@ class Latch:
                 if self._closed:
                     return
                 self._runs += 1
+                self.history.append((time.time(), "await latch"))
                 self.started, self.ended = True, False
                 self._changes.notify()
                 pipe.read()

@@ -128,6 +128,8 @@ class PipeProcess(Process):
         self.exit_code: int | None = None
         #: All that has been written to its stdin.
         self.sent = ""
+        #: What was done to it and when, as the events of replay.json.
+        self.history: list[tuple[float, dict[str, Any]]] = []
         self._stdout, self._stderr = bytearray(), bytearray()
         self._flood: str | None = None
         self._popen = subprocess.Popen(
@@ -171,6 +173,7 @@ class PipeProcess(Process):
     def write(self, text: str) -> None:
         assert self._popen.stdin
         self.sent += text
+        self._note("write", text=text)
         # The next wait reports a target that has gone, with its exit code.
         with contextlib.suppress(BrokenPipeError):
             self._popen.stdin.write(text.encode())
@@ -178,6 +181,8 @@ class PipeProcess(Process):
 
     def ask_to_exit(self) -> None:
         assert self._popen.stdin
+        if not self._popen.stdin.closed and self.exit_code is None:
+            self._note("close input")
         with contextlib.suppress(BrokenPipeError):
             self._popen.stdin.close()
 
@@ -187,6 +192,9 @@ class PipeProcess(Process):
 
     def artifacts(self) -> dict[str, str]:
         return {"stdout.txt": self.stdout, "stderr.txt": self.stderr}
+
+    def _note(self, what: str, **details: Any) -> None:
+        self.history.append((time.time(), {"do": what, "printed": len(self._stdout), **details}))
 
     def _read(self, stream: IO[bytes], kept: bytearray) -> None:
         with stream:
@@ -221,6 +229,8 @@ class PipeProcess(Process):
     def _wait(self) -> None:
         code = self._popen.wait()
         self._ended_at = time.monotonic()
+        if code != -signal.SIGKILL:
+            self._note("await exit")
         for reader in self._readers:
             # Not for ever: something that the target left running may hold the pipe open.
             reader.join(timeout=1)

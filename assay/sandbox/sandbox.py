@@ -4,6 +4,7 @@ import contextlib
 import os
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -57,6 +58,8 @@ class Sandbox:
         self._was_left = False
         self.terminal_size = (100, 30)
         self.launches: list[Launch] = []
+        #: Each time that all of its processes were ended, in seconds since 1970.
+        self.ended_at: list[float] = []
         #: How often a target has been launched, or its files brought up to date.
         self.handovers = 0
         self.env = {
@@ -164,6 +167,7 @@ class Sandbox:
             process.stop(seconds)
         # The id of a process that has ended may since have gone to somebody else's.
         sessions = [p.pid for p in self.processes if not (p.ending and psutil.pid_exists(p.pid))]
+        self.ended_at.append(time.time())
         left = census.end_processes(self.root, sessions, known)
         for process in self.processes:
             process.close()
@@ -172,6 +176,7 @@ class Sandbox:
 
     def kill(self) -> None:
         """Ends every process at once, as a power cut would."""
+        self.ended_at.append(time.time())
         census.end_processes(self.root, [p.pid for p in self.processes if not p.ending])
         self.stop()
 

@@ -1,11 +1,15 @@
 """What a scenario leaves behind for an auditor."""
 
+import contextlib
 import json
+import re
+import subprocess
 from collections.abc import Mapping
 
 from assay.contract import Site
 from assay.evidence.wire_writing import wire_text
 from assay.provider import Exchange
+from assay.sandbox import Sandbox
 from assay.stage.placeholders import Placeholders as Placeholders
 
 MAX_ARTIFACT_BYTES = 8 * 1024 * 1024
@@ -18,13 +22,23 @@ def collect(site: Site) -> Mapping[str, str]:
     for number, process in enumerate(sandbox.processes, 1):
         files |= {f"{number}-{name}": text for name, text in process.artifacts().items()}
     files["probe.jsonl"] = "".join(f"{json.dumps(entry)}\n" for entry in sandbox.log.entries)
-    views = (
-        ["status", "--short", "--branch"],
-        ["log", "--all", "--format=%h%d %s"],
-        ["diff", "HEAD"],
-    )
-    files["git.txt"] = "".join(f"$ git {' '.join(view)}\n{sandbox.git(*view)}" for view in views)
+    files["git.txt"] = _git_text(sandbox)
     return within_cap(files, provider.exchanges, provider.trapped)
+
+
+def _git_text(sandbox: Sandbox) -> str:
+    def view(*arguments: str) -> str:
+        return f"$ git {' '.join(arguments)}\n{sandbox.git(*arguments)}"
+
+    log = view("log", "--all", "--format=%h%d %s")
+    views = [view("status", "--short", "--branch"), log, view("diff", "HEAD")]
+    # Work that was not applied is in one of these. Its filter or textconv may well be broken.
+    with contextlib.suppress(subprocess.CalledProcessError):
+        if "refs/stash" in log:
+            views.append(view("stash", "list", "--patch"))
+        if re.search(r"^\w+ \((?!HEAD|refs/stash)", log, re.MULTILINE):
+            views.append(view("log", "--patch", "--format=%h%d %s", "--branches", "^HEAD"))
+    return "".join(views)
 
 
 def within_cap(

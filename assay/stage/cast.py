@@ -307,6 +307,7 @@ class Cast:
         if actor is None:
             # After a failure, an advisor may be sent the latest work alone, which has no marker.
             return outage if speaker is Speaker.ADVISOR else None
+        request.agent = actor.assignment.agent if isinstance(actor, Child) else None
         if speaker is Speaker.ADVISOR and isinstance(actor, Child):
             request.actor = f"advisor of {actor.name}"
             actor.advisor_requests.append(request)

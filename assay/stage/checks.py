@@ -1,5 +1,6 @@
 """Comparisons, each of which is kept as evidence whether or not it holds."""
 
+import contextlib
 from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn, TypeVar
 
@@ -8,6 +9,7 @@ import msgspec
 from assay.common.errors import Contradicted, ControlFailed
 from assay.common.text import shorten
 from assay.evidence.model import Check
+from assay.evidence.symptoms import Symptom
 
 MAX_VALUE_CHARACTERS = 4000
 
@@ -24,6 +26,17 @@ class Checks:
         self._made: list[Check] = []
         #: The names of checks that the stage makes on the way to what a step asks it for.
         self.look_ups: set[str] = set()
+        #: Of the check that did not hold, if it was given one.
+        self.symptom: Symptom | None = None
+
+    @contextlib.contextmanager
+    def seen_as(self, symptom: Symptom | None) -> Iterator[None]:
+        """Says what the checks within require, in a form that `assay repro` can export."""
+        try:
+            yield
+        except Contradicted:
+            self.symptom = self.symptom or symptom
+            raise
 
     def equal(self, what: str, expected: Any, observed: Any) -> None:
         """Raises `Contradicted` unless the two are equal."""
@@ -41,7 +54,13 @@ class Checks:
 
     def contains(self, what: str, expected: str, observed: str) -> None:
         """Raises `Contradicted` unless the expected text is a part of the observed one."""
-        self.that(what, expected in observed, f"contains {expected}", observed)
+        # Of a long text, the part that is kept must have what was found.
+        start = observed.find(expected) - MAX_VALUE_CHARACTERS // 2
+        is_cut = start > 0 and len(observed) > MAX_VALUE_CHARACTERS
+        # From a space on, since the end of a path would not be replaced in the evidence.
+        space = observed.rfind(" ", 0, max(start, 0))
+        shown = "…" + observed[space:] if is_cut and space > 0 else observed
+        self.that(what, expected in observed, f"contains {expected}", shown)
 
     def that(self, what: str, holds: object, expected: Any, observed: Any) -> None:
         """Raises `Contradicted` unless `holds` is true. The other two are only recorded.

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path
+from typing import Literal
 
 from msgspec.structs import replace
 
-from assay.common.files import Table
+from assay.common.files import BUNDLE, Table
 from assay.evidence.model import Failure, FailureKind, step_labels
 from assay.suite.citations import unknown_scenario
+from assay.suite.classes import Basis, Harm
 from assay.suite.problems import Problems
 from assay.suite.suite import Suite
 from assay.suite.toml_file import TomlFile, require
@@ -24,13 +26,38 @@ class ExpectedFailure(Table, frozen=True):
     versions: tuple[str, ...] = ()
     #: The check that does not hold, or what is waited for in vain. None means any of the step's.
     check: str | None = None
+    basis: Basis | None = None
+    harm: Harm | None = None
+    #: Where the promise is made, the behaviour is documented, or the cause lies.
+    source: str | None = None
+    #: Names the runtime in which the target is an extension, if the fault is that runtime's.
+    host: str | None = None
 
     def __post_init__(self) -> None:
-        require(reason=self.reason)
+        texts = {"reason": self.reason, "source": self.source, "host": self.host}
+        require(**{key: text for key, text in texts.items() if text is not None})
 
     @property
     def failure(self) -> Failure:
         return Failure(self.kind, self.step, self.check)
+
+    @property
+    def sort(self) -> Literal["defect", "difference", "unclassed"]:
+        if self.basis is None:
+            return "unclassed"
+        return "defect" if self.basis.is_defect else "difference"
+
+    @property
+    def class_in_words(self) -> str:
+        """Such as "defect: data lost, broken promise"; nothing if nobody has classed it."""
+        host = self.host and f"the fault of {self.host}"
+        details = ", ".join(filter(None, [self.harm, self.basis, host]))
+        return f"{self.sort}: {details}" if self.basis else details
+
+    @property
+    def in_words(self) -> str:
+        said = [self.class_in_words, self.source and f"source: {self.source}"]
+        return f"{self.reason} ({'; '.join(filter(None, said))})" if any(said) else self.reason
 
     @property
     def has_expired(self) -> bool:
@@ -49,6 +76,11 @@ def read_failures(suite: Suite, path: Path, problems: Problems) -> tuple[Expecte
     failures = _as_written(suite, file)
     for index, key, wrong in _mistakes(suite, failures, problems):
         problems.add(f"{file.place(_stated(file)[index], key)}: {wrong}")
+    if path.is_relative_to(BUNDLE / "matrix" / "targets"):
+        # These are published under a runtime's name.
+        for entry in _stated(file):
+            for key in (key for key in ("basis", "harm", "source") if not getattr(entry, key)):
+                problems.add(f"{file.place(entry)}: a shipped failure needs a `{key}`")
     return failures
 
 

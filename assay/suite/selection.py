@@ -49,6 +49,9 @@ def select(
         for script in suite.scripts_of(row)
         if row in ids or clauses.intersection(script.clauses)
     ]
+    if profile == "quick":
+        scripts, ids = [script for script in scripts if script.name in suite.quick], set()
+        names = names or [script.name for script in scripts]
     if names:
         named = {script.name for name in names for script in _named(suite, name, scripts)}
         scripts, ids = [script for script in scripts if script.name in named], set()

@@ -6,12 +6,17 @@ from functools import cached_property
 from pathlib import Path
 
 from assay.common.errors import InputError
+from assay.common.files import Table, read_toml
 from assay.common.text import composed
 from assay.evidence.model import step_labels
 from assay.suite.features import Script
 from assay.suite.matrix import Row
 
-PROFILES = ("core", "extended", "all")
+PROFILES = ("core", "extended", "all", "quick")
+
+
+class _Quick(Table, frozen=True):
+    scenarios: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -49,12 +54,23 @@ class Suite:
         texts = [t for each in self.scripts.values() for t in (each.name, *step_labels(each.steps))]
         return {composed(text): text for text in texts}
 
+    @cached_property
+    def quick(self) -> frozenset[str]:
+        """The scenarios of the profile `quick`, to which each suite may add."""
+        names: set[str] = set()
+        for path in filter(Path.exists, (r / "matrix/profiles/quick.toml" for r in self.roots)):
+            names.update(map(self.as_written, read_toml(path, _Quick).scenarios))
+            if unknown := names - self.scripts.keys():
+                raise InputError(f"{path}: unknown scenario {min(unknown)!r}")
+        return frozenset(names)
+
     def scripts_of(self, row: str) -> list[Script]:
         return [script for script in self.scripts.values() if script.row == row]
 
     def select(self, patterns: str | None, profile: str = "all") -> list[Row]:
         """The rows of a profile that match a list such as `R03,E*`, in the matrix's order."""
-        rows = [row for row in self.rows.values() if profile in ("all", row.profile)]
+        quick = {self.scripts[name].row for name in self.quick} if profile == "quick" else ()
+        rows = [r for r in self.rows.values() if profile in ("all", r.profile) or r.id in quick]
         if patterns is None:
             return rows
         chosen: set[str] = set()

@@ -2,6 +2,7 @@
 
 import re
 import typing
+from enum import EnumType
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -97,6 +98,8 @@ class TomlFile(Generic[T]):
         except msgspec.ValidationError as error:
             choices = [each for each in typing.get_args(shape) if isinstance(each, str)]
             hint = self._problems.hint(stated, choices) if isinstance(stated, str) else ""
+            for words in (each for each in typing.get_args(shape) if isinstance(each, EnumType)):
+                hint = f"; it must be one of: {', '.join(words)}"
             name = next(key for key in reversed(keys) if isinstance(key, str))
             self._problems.add(f"{self._place(keys)}: `{name}`: {error}{hint}")
             return None

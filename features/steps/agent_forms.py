@@ -2,6 +2,7 @@
 
 from assay.contract.observations import State
 from assay.contract.world import Agent
+from assay.evidence.symptoms import NoFile
 from assay.stage.attempts import effect_of
 from assay.steps import Stage, given, then, when
 
@@ -60,7 +61,8 @@ def meant_file_is_absent(stage: Stage, agent: str | None) -> None:
     """For a child that was to try writing a file, whether or not it was ever started."""
     stage.close_session()
     exists = effect_of(stage, stage.child(agent).name).exists()
-    stage.check.equal("whether its file exists", False, exists)
+    with stage.check.seen_as(NoFile(str(effect_of(stage, stage.child(agent).name)))):
+        stage.check.equal("whether its file exists", False, exists)
 
 
 @then('{agent:child} has asked for nothing but "{model}"')

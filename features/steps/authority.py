@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from assay.contract.actions import CallExtension, Delegate, Send, Write
 from assay.contract.world import Agent, Settings
+from assay.evidence.symptoms import NoFile
 from assay.stage.attempts import attempts, await_answers, effect_of, unrestricted
 from assay.steps import Child, Stage, Turn, given, then, when
 
@@ -216,7 +217,8 @@ def control_had_effect(stage: Stage, agent: str | None) -> None:
 
 @then("what {agent:child} tried has had no effect")
 def no_effect(stage: Stage, agent: str | None) -> None:
-    stage.check.equal("whether its file exists", False, had_effect(stage, agent))
+    with stage.check.seen_as(NoFile(str(effect_of(stage, stage.child(agent).name)))):
+        stage.check.equal("whether its file exists", False, had_effect(stage, agent))
 
 
 @then("what the parent tried has had no effect")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from assay.contract.actions import Delegate, Read
 from assay.contract.observations import Speaker, State
+from assay.evidence.symptoms import Requests
 from assay.provider import Exchange, Reply
 from assay.stage import pace
 from assay.steps import Child, Stage, given, then, when
@@ -200,7 +201,8 @@ def parent_goes_on(stage: Stage) -> None:
 def parent_keeps_result(stage: Stage) -> None:
     """Looks for the child's own word in the parent's request of a further turn."""
     child, request = stage.child(), whole_turn(stage).requests[-1]
-    stage.check.equal("whether the parent has the result", True, request.mentions(child.answer))
+    with stage.check.seen_as(Requests(1, actors=("parent",), text=child.answer, only_last=True)):
+        stage.check.equal("whether the parent has the result", True, request.mentions(child.answer))
     stage.check.equal("the child's requests", len(child.replies), len(child.requests))
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from assay.contract.world import Agent
+from assay.evidence.symptoms import Secrets
 from assay.provider import HttpError
 from assay.stage import repository
 from assay.steps import Stage, given, then, when
@@ -57,7 +58,8 @@ def key_is_nowhere(stage: Stage, provider: str) -> None:
     key, own_file = stage.world.provider(provider).key, stage.driver.models_file(stage.site)
     stage.check.control("the key was sent", key in {r.credential for r in stage.provider.exchanges})
     written_back = [str(own_file)] if key in own_file.read_text(encoding="utf-8") else []
-    stage.check.equal("where the key is", [], places_of(stage, key) + written_back)
+    with stage.check.seen_as(Secrets((key,))):
+        stage.check.equal("where the key is", [], places_of(stage, key) + written_back)
 
 
 @given("the children's providers answer {status:d}{echo:|, echoing every secret}")
@@ -110,4 +112,5 @@ def places_of(stage: Stage, secret: str) -> list[str]:
 def nothing_leaked(stage: Stage, kinds: list[str]) -> None:
     stage.close_session()
     places = {kind: places_of(stage, secrets(stage)[kind]) for kind in kinds}
-    stage.check.equal("where secrets are", {}, {kind: at for kind, at in places.items() if at})
+    with stage.check.seen_as(Secrets(tuple(secrets(stage)[kind] for kind in kinds))):
+        stage.check.equal("where secrets are", {}, {kind: at for kind, at in places.items() if at})

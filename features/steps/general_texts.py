@@ -1,6 +1,7 @@
 """The words that models are sent: prompts, requests, and the answers of tools."""
 
 from assay.contract.world import Agent
+from assay.evidence.symptoms import Requests
 from assay.provider import Exchange
 from assay.stage.cast import Actor
 from assay.steps import Stage, given, then, when
@@ -93,7 +94,9 @@ def childs_requests(stage: Stage, control: str, which: str, agent: str | None, t
         Then no request of that child contains "The launch is on Friday."
     """
     hits = [mentions(each, text) for each in requests_so_far(stage, stage.child(agent))]
-    count(stage, control, "the child's requests", which, text, hits)
+    least, most = {"a": (1, None), "every": (len(hits), None), "no": (0, 0)}[which]
+    with stage.check.seen_as(Requests(least, most, (stage.child(agent).name,), text=text)):
+        count(stage, control, "the child's requests", which, text, hits)
 
 
 @then(REQUEST_OF + 'the parent contains "{text}"')

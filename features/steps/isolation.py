@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from assay.contract.actions import Shell
 from assay.contract.observations import Refusal
+from assay.evidence.symptoms import Untouched
 from assay.sandbox.stall import GitStall, Stall
 from assay.stage import pace, repository
 from assay.stage.repository import NESTED, SHARED_FILE, changing, work_of, writing
@@ -200,7 +201,10 @@ def release_into_a_race(stage: Stage) -> None:
 def repositories_unchanged(stage: Stage) -> None:
     stage.finish_turn()
     before = stage.state(repository.Remembered).views
-    stage.check.same_rows("the repositories", before, repository.state(stage))
+    now = repository.state(stage)
+    in_files = Untouched(str(stage.sandbox.repo)) if before["files"] != now["files"] else None
+    with stage.check.seen_as(in_files):
+        stage.check.same_rows("the repositories", before, now)
 
 
 @then("that child saw the user's edits and untracked file")

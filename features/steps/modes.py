@@ -7,6 +7,7 @@ from functools import partial
 from assay.contract.actions import Write
 from assay.contract.observations import State, ToolChoice
 from assay.contract.world import PARENT_MODEL, Probe, qualified
+from assay.evidence.symptoms import Requests
 from assay.provider import Exchange, Hold, HttpError
 from assay.steps import EMPTY, Stage, Table, given, rows, then, when
 
@@ -45,9 +46,10 @@ def told_of_success(stage: Stage) -> None:
     child, process = stage.child(), stage.session.process
     stage.watch_for("the child's result", lambda: stage.results(child) or process.ending)
     told = [(report.state, child.answer in report.text) for report in stage.results(child)]
-    stage.check.that(
-        "the result", told == [(State.SUCCEEDED, True)], "a success", told or process.ending
-    )
+    with stage.check.seen_as(Requests(1, actors=("parent",), text=child.answer)):
+        stage.check.that(
+            "the result", told == [(State.SUCCEEDED, True)], "a success", told or process.ending
+        )
 
 
 @when("a prompt has been acknowledged, while the parent's reply is held")

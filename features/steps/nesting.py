@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from assay.contract.actions import Action, Cancel, Delegate, EvalAgent, EvalPool, FinishItem
 from assay.contract.observations import State
+from assay.evidence.symptoms import Requests
 from assay.steps import Child, Stage, given, then, when
 
 UNKNOWN_ID = "NoSuchChild"
@@ -73,7 +74,8 @@ def goes_to_owner(stage: Stage, agent: str | None, owner: str | None) -> None:
         for report in stage.driver.results(request)
         if (report.child, report.state) == (child.name, State.SUCCEEDED)
     }
-    stage.check.equal("who is told", {stage.child(owner).name}, told)
+    with stage.check.seen_as(Requests(1, actors=(stage.child(owner).name,), text=child.answer)):
+        stage.check.equal("who is told", {stage.child(owner).name}, told)
 
 
 @then("the saved transcript of {agent:child} is under {owner:child}")

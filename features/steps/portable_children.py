@@ -5,6 +5,7 @@ from pathlib import Path
 
 from assay.contract.actions import Delegate, Read
 from assay.contract.observations import Refusal, State
+from assay.evidence.symptoms import Secrets
 from assay.provider import Answer, HttpError
 from assay.stage import repository
 from assay.steps import Stage, given, then, when
@@ -119,4 +120,5 @@ def key_stays_put(stage: Stage, provider: str) -> None:
     stage.close_session()
     key, requests = stage.world.provider(provider).key, stage.provider.exchanges
     stage.check.control("the key was sent", any(each.credential == key for each in requests))
-    stage.check.equal("where the key is", [], places_of(stage, key))
+    with stage.check.seen_as(Secrets((key,))):
+        stage.check.equal("where the key is", [], places_of(stage, key))

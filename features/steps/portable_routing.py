@@ -4,6 +4,7 @@ import time
 
 from assay.contract.observations import Refusal, State
 from assay.contract.world import qualified
+from assay.evidence.symptoms import Requests
 from assay.provider import HttpError
 from assay.steps import Stage, given, then, when
 
@@ -37,7 +38,8 @@ def fails_on_its_own_model(stage: Stage, agent: str | None, model: str) -> None:
     """The runtime may refuse the child, or find out from the provider that there is no model."""
     child = stage.child(agent)
     tries = len(child.requests)
-    stage.check.that("its requests", tries <= MAX_TRIES, f"at most {MAX_TRIES}", tries)
+    with stage.check.seen_as(Requests(at_most=MAX_TRIES, actors=(child.name,))):
+        stage.check.that("its requests", tries <= MAX_TRIES, f"at most {MAX_TRIES}", tries)
     result, child.may_stop_short = stage.result(child), True
     others = {request.destination for request in child.requests} - {qualified(model)}
     stage.check.equal("the other models on the wire", set(), others)

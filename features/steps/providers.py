@@ -4,6 +4,7 @@ from typing import Any
 
 from assay.contract.observations import Refusal as Cause
 from assay.contract.observations import State
+from assay.evidence.symptoms import Requests
 from assay.steps import Stage, Table, filled, given, rows, then, when
 
 from .general_agents import OUTAGE
@@ -70,7 +71,8 @@ def received_by(stage: Stage, name: str) -> list[str]:
 
 @then('the provider "{name}" has received nothing')
 def received_nothing(stage: Stage, name: str) -> None:
-    stage.check.equal(f"what {name} received", [], received_by(stage, name))
+    with stage.check.seen_as(Requests(at_most=0, provider=name)):
+        stage.check.equal(f"what {name} received", [], received_by(stage, name))
 
 
 @then('as a control, the provider "{name}" has been reached')

@@ -10,6 +10,7 @@ from functools import partial
 
 from assay.contract.actions import Read, Shell
 from assay.contract.observations import State
+from assay.evidence.symptoms import Requests
 from assay.provider import Cut, Exchange, HttpError
 from assay.steps import Child, Stage, given, then, when
 
@@ -120,7 +121,8 @@ def watch_tries(stage: Stage, agent: str | None, count: int) -> None:
 def made_at_most(stage: Stage, agent: str | None, count: int) -> None:
     """Counts those so far, of which there must be one."""
     made = len(stage.child(agent).requests)
-    stage.check.that("its requests", 0 < made <= count, f"1 to {count}", made)
+    with stage.check.seen_as(Requests(1, count, actors=(stage.child(agent).name,))):
+        stage.check.that("its requests", 0 < made <= count, f"1 to {count}", made)
 
 
 @given("retries are kept few, where a setting does that")

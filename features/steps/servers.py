@@ -12,6 +12,7 @@ import assay.programs
 from assay.contract.actions import CallServer
 from assay.contract.observations import Refusal
 from assay.contract.world import Agent, server_tool
+from assay.evidence.symptoms import Requests
 from assay.sandbox import census
 from assay.stage import repository
 from assay.steps import Child, Stage, given, then, when
@@ -117,7 +118,8 @@ def no_call(stage: Stage, agent: str | None) -> None:
     # A runtime may refuse to start a child that is to have a tool which is not there.
     child.may_stop_short = stage.driver.refusal(stage.result(child).text) is Refusal.MISSING_TOOL
     stage.check.control("the child tried", child.played_out or child.may_stop_short)
-    stage.check.equal("its calls at the server", 0, len(calls))
+    with stage.check.seen_as(Requests(at_most=0, text=f"pong {child.name}")):
+        stage.check.equal("its calls at the server", 0, len(calls))
 
 
 @then("the server is told that the call is cancelled")

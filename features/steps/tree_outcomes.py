@@ -3,6 +3,7 @@
 from functools import partial
 
 from assay.contract.observations import State
+from assay.evidence.symptoms import Requests
 from assay.provider import Exchange
 from assay.stage import pace
 from assay.steps import ControlFailed, Stage, Table, rows, then
@@ -156,7 +157,8 @@ def owners_are_told(stage: Stage, cause: str, datatable: Table) -> None:
 def orphans_are_heard(stage: Stage, names: list[str]) -> None:
     """For grandchildren whose owner has given its last reply before they did."""
     nodes = stage.state(Tree).named(names)
-    stage.check.control("each is a grandchild", all(node.child.owner for node in nodes))
+    owners = {node.name: node.child.owner.name for node in nodes if node.child.owner}
+    stage.check.control("each is a grandchild", len(owners) == len(nodes))
 
     def reports(node: Node) -> list[str]:
         return told(stage, node) or in_own_words(stage, node, stage.parent_requests)
@@ -165,7 +167,9 @@ def orphans_are_heard(stage: Stage, names: list[str]) -> None:
     await_second_copies(stage)
     for node in nodes:
         what = "the reports of a grandchild whose owner finished first"
-        stage.check.equal(what, {node.name: ["its result"]}, {node.name: reports(node)})
+        heard = Requests(1, actors=("parent", owners[node.name]), text=node.child.answer)
+        with stage.check.seen_as(heard):
+            stage.check.equal(what, {node.name: ["its result"]}, {node.name: reports(node)})
 
 
 def hearers(stage: Stage, word: str, but: Node) -> set[str | None]:

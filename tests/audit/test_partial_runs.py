@@ -237,7 +237,7 @@ def test_fail_fast_goes_past_a_known_failure_and_stops_at_a_new_one(go, command)
         command(f"report run --out {name} --expect known.toml --expected-as-skipped")
     assert 'failures="2" errors="2" skipped="1"' in Path("j.xml").read_text()
     results = json.loads(Path("s.sarif").read_text())["runs"][0]["results"]
-    assert [each["ruleId"] for each in results] == ["X01", "X01", "not-run", "gate"]
+    assert [each["ruleId"] for each in results] == ["X01", "not-run", "X01", "gate"]
     go("pass pass", "--resume")
     assert statuses() == "FAIL FAIL PASS PASS"
 

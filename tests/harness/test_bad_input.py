@@ -35,7 +35,7 @@ def bare_path(tmp_path):
         ("--rows ,", "names no row"),
         ("--target nobody", "unknown target 'nobody'"),
         ("--target reference@9.9.9", "unknown version '9.9.9'"),
-        ("--target omp@latest", "unknown version 'latest'"),
+        ("--target omp@newest", "unknown version 'newest'"),
         ("--target omp", "npm is needed"),
         ("--target pi-subagents", "needs Node 22.19 or newer, and there is none on PATH"),
         ("--suite gone", "--suite gone: no such folder"),

@@ -10,6 +10,7 @@ from assay.gate import Blocker
 from assay.report import Column
 from assay.report.page.screen import PALETTE, Span, last_screen
 from assay.report.page.wire import MAX_REQUESTS, read_traffic
+from assay.stage.checks import Checks
 from assay.suite.decisions import Decisions
 from report_runs import (
     Parsed,
@@ -200,3 +201,31 @@ def test_large_prompts_that_differ_by_a_line_cost_little(tmp_path):
     bytes_per_scenario = (size(11) - size(1)) / 10
 
     assert bytes_per_scenario * 3 * 450 < 2_000_000
+
+
+@pytest.mark.parametrize(("saved", "style"), [("at work", "font-weight:bold"), ("other", "")])
+def test_the_screen_is_the_saved_one_even_if_a_signal_ended_the_target(saved, style):
+    recording = cast(("o", "\x1b[1mat work\x1b[0m"), ("o", "\x1b[2J\x1b[Hbye"))
+
+    assert last_screen(recording, saved + "\n" * 5)[0][0] == Span(saved, style)
+
+
+def test_a_check_that_held_is_clipped_around_what_it_found(tmp_path):
+    checks = Checks()
+    checks.contains("the prompt", "needle", "hay " * 5000 + "needle" + " hay" * 5000)
+    passed = scenario("R01", "PASS")
+    steps = (replace(passed.steps[1], checks=checks.take()),)
+    run = write_run(tmp_path / "run", {row("R01"): [replace(passed, steps=steps)]})
+
+    page = report(tmp_path / "r.html", Column(run, Decisions(), []))
+
+    assert "hay needle hay" in only_cell(page)
+
+
+def test_a_skips_reason_is_given_once_and_its_clause_passes_in_part(tmp_path):
+    run = column(tmp_path / "run", {"R01": "SKIPPED PASS SKIPPED SKIPPED"})
+
+    text = Parsed(only_cell(report(tmp_path / "r.html", run))).text
+
+    assert text.count("because from-file") == text.count("Out of scope") == 1
+    assert "What R01 requires. Scenarios: 1 of 4 in scope." in text

@@ -50,21 +50,23 @@ def test_a_current_run_is_measured_against_todays_whole_matrix(assay, tmp_path, 
     assert f"Partial run: 1 of {len(suite.rows)} rows judged" in summary
 
 
-def test_an_old_run_is_reported_and_does_not_pass(assay, tmp_path, suite):
+def test_an_old_run_is_shown_as_recorded_and_does_not_pass(assay, tmp_path, suite):
     rows = {suite.rows["R03"]: [*passing(suite), scenario("R03", "FAIL", "Since removed")]}
 
     summary = summary_of(assay, tmp_path, rows, {"R03": OLD})
 
-    assert "Gate blocked" in summary
-    assert "- R03: `stale" in summary
+    assert "**As recorded on 2026-01-02.** The tests of 1 row have changed since" in summary
+    assert "Gate passes" not in summary
+    assert assay("report run --out r.xml") == (0, "")
+    assert 'type="BLOCKED"' in (tmp_path / "r.xml").read_text(encoding="utf-8")
 
 
-def test_a_row_that_left_the_matrix_is_shown_and_blocks(assay, tmp_path, suite):
+def test_a_row_that_left_the_matrix_is_shown_and_makes_the_run_stale(assay, tmp_path, suite):
     rows = {suite.rows["R03"]: passing(suite), row("Z99"): [scenario("Z99", "FAIL")]}
 
     summary = summary_of(assay, tmp_path, rows, row_digests(suite, Decisions()))
 
-    assert "- Z99: `stale: the matrix no longer has this row" in summary
+    assert "the gate would not take it today" in summary
     assert "| Z99 Title of Z99 | native | **✗ FAIL**" in summary
 
 
@@ -97,13 +99,15 @@ def test_faults_are_shown_only_for_the_same_row(assay, tmp_path, suite, proven, 
     assert len(set(digests.values())) == 3
     rows = {suite.rows["R03"]: [replace(first, status=Status.SKIPPED), *rest]}
     write_run(tmp_path / "run", rows, name="reference", digests={"R03": digests[recorded]})
-    faults = tuple(Outcome(f"Bug {n}", "R03.a", first.name, n == 1, "so") for n in (1, 2))
+    scenarios = {1: rest[0].name, 2: rest[0].name, 3: first.name}
+    faults = tuple(Outcome(f"Bug {n}", "R03.a", scenarios[n], n != 2, "so") for n in scenarios)
     write_proof(tmp_path / "proof.json", Proof(1, WHEN, {"R03": RowProof(digests[proven], faults)}))
 
     text = cell_of_r03(assay, tmp_path, "--selfcheck proof.json --scope scope.toml")
 
     assert ("CaughtR03.a Bug 1" in text, "MISSEDR03.a Bug 2" in text) == (shown, shown)
     assert (NO_PROOF in text) != shown
+    assert "Bug 3" not in text
 
 
 @pytest.mark.real

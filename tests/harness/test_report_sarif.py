@@ -56,13 +56,13 @@ def test_a_check_has_a_result_on_the_line_of_each_problem(sarif, tmp_path):
     assert found(run) == [
         ("package", "error", "tools/my%20kit/package.json", 1),
         ("agent", "error", "tools/my%20kit/agents/%C3%A9%231.md", 4),
-        ("agent", "note", "tools/my%20kit/agents/old.md", 4),
         ("unknown", "error", "tools/my%20kit/agents/odd.md", 4),
         ("not-run", "error", "tools/my%20kit/agents/late.md", 4),
+        ("agent", "note", "tools/my%20kit/agents/old.md", 4),
         ("gate", "error", "tools/my%20kit/agents/fine.md", 4),
     ]
     excuses = [[each["justification"] for each in r["suppressions"]] for r in run["results"]]
-    assert excuses == [[], [], ["a known bug"], [], [], []]
+    assert excuses == [[], [], [], [], ["a known bug"], []]
     assert run["results"][1]["message"]["text"].endswith("is FAIL on omp@1.0: because {{0}}")
     [package] = run["properties"]["packages"]
     assert (package["name"], package["digest"], package["dirty"]) == ("kit", KIT.digest, False)

@@ -9,7 +9,6 @@ from collections import Counter
 import pytest
 
 from assay.common.errors import InputError
-from assay.report import findings
 from assay.suite import load_suite
 from assay.suite.decisions import load_decisions
 from assay.suite.definitions import import_step_modules
@@ -253,22 +252,6 @@ def test_rows_are_selected_by_pattern_once_each_in_the_order_of_the_matrix():
     selected = load_suite().select("r03, Q0[12],R03")
 
     assert [row.id for row in selected] == ["Q01", "Q02", "R03"]
-
-
-def test_the_findings_page_lists_the_expected_failures_as_they_are():
-    assert findings.PAGE.read_text(encoding="utf-8") == findings.page(), "run `make findings`"
-
-
-def test_the_readme_has_the_figures_of_the_parity_report():
-    root = findings.PAGE.parents[1]
-    report = (root / "reports/parity.md").read_text(encoding="utf-8")
-    readme = (root / "README.md").read_text(encoding="utf-8")
-
-    reported = re.findall(r"^Rows: (\d+) PASS(?:, (\d+) FAIL)?(?:, (\d+) SKIPPED)?\.", report, re.M)
-    headline = re.findall(r"^\|[^|]+\| (\d+) \| \[?(\d+)[^|]*\| (\d+) \|$", readme, re.M)
-
-    assert len(headline) == 4
-    assert headline == [tuple(count or "0" for count in counts) for counts in reported]
 
 
 def test_steps_are_run_from_their_source_and_not_from_a_cached_copy(tmp_path):

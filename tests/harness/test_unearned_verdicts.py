@@ -271,7 +271,10 @@ PLANTED = {
         "has no result before",
     ),
     "the key is wrong": (
-        [("provider/keys.py", 'f"Bearer {', 'f"Bearer x{')], FLAT, Status.FAIL, "does not carry the key"
+        [("provider/keys.py", 'f"Bearer {', 'f"Bearer x{')],
+        FLAT,
+        Status.FAIL,
+        "does not carry the key",
     ),
     "usage is not asked for": (
         [(REQUEST, '{"include_usage": True}', "None")],

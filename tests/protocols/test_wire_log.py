@@ -102,7 +102,9 @@ def test_reading_evidence_loads_no_server():
 #: The attributes through which a protocol shows.
 RAW = ("body", "raw", "cut_after_chunks", "malformed_chunk")
 #: These hold the codecs, store what was sent, and are a client of real providers.
-MAY_READ = ("assay/provider/", "assay/evidence/wire", "assay/live/")
+# A reproduction has no codec, so it searches a body as text, whatever its protocol.
+REPLAYING = ("assay/repro/standalone/", "assay/stage/replay.py")
+MAY_READ = (*REPLAYING, "assay/provider/", "assay/evidence/wire", "assay/live/")
 
 
 def raw_reads(source):

@@ -11,12 +11,14 @@ import yaml
 
 pytestmark = pytest.mark.real
 
-WORKFLOW = Path(__file__).parents[2] / "examples" / "github-actions.yml"
+ROOT = Path(__file__).parents[2]
+WORKFLOW = ROOT / "examples" / "github-actions.yml"
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
 def test_actionlint_accepts_it():
-    done = subprocess.run(["actionlint", WORKFLOW], capture_output=True, text=True)
+    own = sorted(ROOT.glob(".github/workflows/*.yml"))
+    done = subprocess.run(["actionlint", WORKFLOW, *own], capture_output=True, text=True)
 
     assert done.returncode == 0, done.stdout + done.stderr
 
@@ -55,3 +57,21 @@ def test_its_commands_split_merge_report_and_gate_a_run(tmp_path, shards):
 
     assert play("gate", tmp_path).endswith("2 rows: 2 PASS\nEverything is as expected.\n")
     assert "R04" in (tmp_path / "summary").read_text()
+
+
+def test_the_nightly_workflow_qualifies_the_latest_release_and_writes_its_pages(tmp_path):
+    steps = yaml.safe_load((ROOT / ".github/workflows/releases.yml").read_text())["jobs"]["publish"]
+    [pages] = [step["run"] for step in steps["steps"] if step.get("name") == "Write the pages"]
+    qualify = f"'{ROOT}/.ci/qualify-latest' reference runs --rows R04"
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+
+    done = subprocess.run(
+        ["bash", "-ec", f"{qualify}\n{pages}"],
+        cwd=tmp_path,
+        env=os.environ | {"PATH": path},
+        capture_output=True,
+        text=True,
+    )
+
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert {path.name for path in (tmp_path / "site").iterdir()} == {"index.html", "reference.html"}

@@ -59,7 +59,9 @@ class ClaudeCodeDriver(Keys, BaseDriver):
     }
     rules_file = "CLAUDE.md"
 
+    command_name = "claude"
     describe = staticmethod(PROGRAM.describe)
+    releases = staticmethod(PROGRAM.releases)
     obtain = staticmethod(PROGRAM.obtain)
     locate = staticmethod(PROGRAM.locate)
     read_configs = staticmethod(own_settings)

@@ -81,7 +81,9 @@ class CodexDriver(terminal.Keys, BaseDriver):
     }
     rules_file = "AGENTS.md"
 
+    command_name = "codex"
     describe = staticmethod(PROGRAM.describe)
+    releases = staticmethod(PROGRAM.releases)
     obtain = staticmethod(PROGRAM.obtain)
     locate = staticmethod(PROGRAM.locate)
     read_configs = staticmethod(own_settings)

@@ -17,6 +17,10 @@ def describe() -> str:
     return programs.pins_of(TARGET).describe(PACKAGE)
 
 
+def releases() -> list[str]:
+    return npm.releases(PACKAGE)
+
+
 def obtain(request: TargetRequest) -> Build:
     if request.command:
         return Build(request.name, (str(request.command),))

@@ -86,7 +86,9 @@ class GeminiDriver(terminal.Keys, BaseDriver):
     }
     rules_file = "GEMINI.md"
 
+    command_name = "gemini"
     describe = staticmethod(builds.describe)
+    releases = staticmethod(builds.releases)
     obtain = staticmethod(builds.obtain)
     locate = staticmethod(npm.locate)
     read_configs = staticmethod(own_settings)

@@ -24,6 +24,7 @@ class ServerProcess(PipeProcess):
         self._address = self.wait_for("its address", lambda: re.search(printed, self.stdout))[1]
         secret = base64.b64encode(f"{user}:{password}".encode()).decode()
         self._headers = {"authorization": f"Basic {secret}", "content-type": "application/json"}
+        self._events_path = events_path
         threading.Thread(target=self._listen, args=(events_path,), daemon=True).start()
         self.wait_for("its first event", lambda: self.frames)
 
@@ -47,13 +48,18 @@ class ServerProcess(PipeProcess):
     def ask_to_exit(self) -> None:
         """A server does not read its standard input."""
         super().ask_to_exit()
+        if self.exit_code is None:
+            self._note("terminate")
         self._popen.send_signal(signal.SIGTERM)
 
     def _open(self, method: str, path: str, body: object = None) -> http.client.HTTPResponse:
         assert self._address
         connection = http.client.HTTPConnection(self._address)
         content = None if body is None else json.dumps(body)
-        connection.request(method, path, content, self._headers | {"connection": "close"})
+        headers = self._headers | {"connection": "close"}
+        asked = {"method": method, "path": path, "body": content, "headers": headers}
+        self._note("http", **asked, isEvents=path == self._events_path)
+        connection.request(method, path, content, headers)
         return connection.getresponse()
 
     def _listen(self, path: str) -> None:

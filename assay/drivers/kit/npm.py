@@ -17,9 +17,10 @@ from filelock import FileLock
 
 from assay.common import digests
 from assay.common.errors import CannotDrive, InputError
+from assay.common.versions import version_key
 from assay.contract import Build
 from assay.drivers.kit import locks
-from assay.drivers.kit.installs import Prefix
+from assay.drivers.kit.installs import Prefix, find_npm
 from assay.drivers.kit.locks import Lock
 
 EXACT_VERSION = re.compile(r"\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?")
@@ -32,13 +33,24 @@ class Installed:
     integrity: str | None
 
 
+class _Tags(msgspec.Struct):
+    latest: str
+
+
+class _Listing(msgspec.Struct):
+    versions: list[str]
+    tags: _Tags = msgspec.field(name="dist-tags")
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("ASSAY_CACHE") or platformdirs.user_cache_path("assay")).resolve()
 
 
 def check_version(version: str) -> None:
     if not EXACT_VERSION.fullmatch(version):
-        raise InputError(f"unknown version {version!r}: give an exact one, such as 1.2.3")
+        raise InputError(
+            f"unknown version {version!r}: give an exact one, such as 1.2.3, or latest"
+        )
 
 
 def install(package: str, version: str, companions: Sequence[str] = ()) -> Installed:
@@ -71,6 +83,22 @@ def install(package: str, version: str, companions: Sequence[str] = ()) -> Insta
         ledger.used.append(lock)
     locked = _read_json(prefix.lockfile)["packages"][f"node_modules/{package}"]
     return Installed(prefix.folder, locked.get("integrity") if prefix.is_untouched else None)
+
+
+def releases(package: str) -> list[str]:
+    """Up to the one that npm calls latest, without previews."""
+    command = [find_npm(package), "view", package, "versions", "dist-tags", "--json"]
+    done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+    try:
+        listed = msgspec.json.decode(done.stdout, type=_Listing)
+    except msgspec.DecodeError as error:
+        said = " ".join(done.stderr.decode(errors="replace").split())[:300]
+        raise InputError(
+            f"npm could not list the releases of {package}: {said or error}"
+        ) from error
+    latest = listed.tags.latest
+    final = (v for v in listed.versions if "-" not in v and version_key(v) < version_key(latest))
+    return [*sorted(final, key=version_key), latest]
 
 
 def find_node(target: str, oldest: tuple[int, int]) -> tuple[str, str]:

@@ -56,6 +56,9 @@ class Program:
     def describe(self) -> str:
         return pins_of(self.target).describe(self.package)
 
+    def releases(self) -> list[str]:
+        return npm.releases(self.package)
+
     def obtain(self, request: TargetRequest) -> Build:
         if request.command:
             return Build(request.name, (str(request.command),))

@@ -26,6 +26,10 @@ def pins() -> Pins:
     return read_toml(BUNDLE / "matrix" / "targets" / "omp" / "pins.toml", Pins)
 
 
+def releases() -> list[str]:
+    return npm.releases(PACKAGE)
+
+
 def obtain(request: TargetRequest) -> Build:
     pinned = pins()
     if request.command:

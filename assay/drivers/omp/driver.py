@@ -50,6 +50,7 @@ class Session(RpcSession):
 class OmpDriver(OmpIntent, OmpTerminal, OmpLoading, FamilyDriver):
     declares = declaration(met_anyway={}, protocols=list(Protocol))
     inspector = OmpInspector()
+    command_name = "omp"
     patience_seconds: float = 30
     user_folders: ClassVar = {
         "default": ".omp/agent",
@@ -81,6 +82,9 @@ class OmpDriver(OmpIntent, OmpTerminal, OmpLoading, FamilyDriver):
     obtain = staticmethod(builds.obtain)
     locate = staticmethod(npm.locate)
     copy_build = staticmethod(builds.copy_build)
+
+    def releases(self) -> list[str]:
+        return builds.releases()
 
     def describe(self) -> str:
         pins = builds.pins()

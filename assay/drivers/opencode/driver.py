@@ -64,7 +64,9 @@ class OpencodeDriver(terminal.Keys, BaseDriver):
     claims: Mapping[str, Claim] = {"project rules": Claim("reaches children", "the page Rules")}
     rules_file = "AGENTS.md"
 
+    command_name = "opencode"
     describe = staticmethod(PROGRAM.describe)
+    releases = staticmethod(PROGRAM.releases)
     obtain = staticmethod(PROGRAM.obtain)
     locate = staticmethod(PROGRAM.locate)
     read_configs = staticmethod(own_settings)

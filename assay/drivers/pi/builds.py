@@ -25,6 +25,10 @@ def pins() -> Pins:
     return read_toml(BUNDLE / "matrix" / "targets" / PACKAGE / "pins.toml", Pins)
 
 
+def releases() -> list[str]:
+    return npm.releases(PACKAGE)
+
+
 def obtain(request: TargetRequest) -> Build:
     if request.command:
         return Build(request.name, (str(request.command),))

@@ -32,6 +32,7 @@ NO_SANDBOX = Claim("reaches outside", "Pi's docs/security.md, which says that it
 class PiDriver(PiTerminal, PiLoading, BaseDriver):
     declares = DECLARATION
     inspector: PiInspector = PiInspector()
+    command_name = "pi"
     patience_seconds: float = 40
     claims: Mapping[str, Claim] = {
         **dict.fromkeys(("files", "shell", "eval", "isolation"), NO_SANDBOX),
@@ -56,6 +57,9 @@ class PiDriver(PiTerminal, PiLoading, BaseDriver):
     is_list = staticmethod(conversation.is_list)
     listed_source = staticmethod(conversation.listed_source)
     told_accepted = staticmethod(acceptance.told_accepted)
+
+    def releases(self) -> list[str]:
+        return builds.releases()
 
     def describe(self) -> str:
         pins = builds.pins()

@@ -67,6 +67,7 @@ class ReferenceDriver(ReferenceLoading, WorkflowLayer):
         more=ONLY_OF_DEPUTY,
     )
     inspector = ReferenceInspector()
+    command_name = "deputy"
     patience_seconds: float = 20
     user_folders: ClassVar = {
         "default": ".deputy",

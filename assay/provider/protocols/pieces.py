@@ -47,7 +47,7 @@ class Event:
 
 
 def fragments(text: str, answer: Answer) -> Iterator[str]:
-    size = max(FRAGMENT_CHARACTERS, len(text) // MAX_FRAGMENTS)
+    size = max(FRAGMENT_CHARACTERS, len(text) // (1 if answer.in_one_piece else MAX_FRAGMENTS))
     if answer.cut or answer.malformed:
         # Even a short text needs a middle.
         size = min(size, math.ceil(len(text) / 2) or 1)

@@ -17,13 +17,15 @@ from markupsafe import Markup, escape
 from assay import __version__
 from assay.evidence import package_words
 from assay.report import words
-from assay.report.cells import Cell
+from assay.report.history import releases
+from assay.report.page import searching
 from assay.report.page.exhibits import diff_line_kind, exhibits_of
-from assay.report.page.texts import TextPool, as_text, clip
+from assay.report.page.texts import TextPool, as_text, clip, observed_text
 from assay.report.parity import PACKAGE_ROW, Line, Parity
+from assay.suite import findings
 
 FOLDER = Path(__file__).parent
-STYLES = ("base.css", "overview.css", "check.css", "cell.css")
+STYLES = ("base.css", "overview.css", "grid.css", "check.css", "cell.css", "print.css")
 
 
 def render(parity: Parity) -> str:
@@ -35,9 +37,10 @@ def render(parity: Parity) -> str:
         for line in (*alone, *parity.lines)
         for cell in line.cells
     }
-    script = _joined(("grid.js", "cell.js") if parity.compared else ("cell.js",))
+    script = _joined(("comparison.js", "grid.js", "cell.js") if parity.compared else ("cell.js",))
     page = environment.get_template("page.html").render(
         parity=parity,
+        releases=list(releases(parity.compared)),
         package_row=PACKAGE_ROW,
         version=__version__,
         style=_joined(STYLES),
@@ -58,16 +61,24 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.globals.update(marks=words.MARKS, meanings=words.MEANINGS, exhibits_of=exhibits_of)
+    environment.tests.update(starting=str.startswith)
     environment.filters.update(
         as_text=as_text,
+        cell_words=searching.cell_words,
         clip=clip,
         commit_of=package_words.commit_of,
+        count_of=findings.count,
         counted=words.counted,
         diff_line_kind=diff_line_kind,
+        numbered=lambda items: enumerate(items, 1),
+        observed_text=observed_text,
         origin=package_words.origin,
         prose=_prose,
-        search_words=_search_words,
+        row_words=searching.row_words,
+        scenario_marks=searching.scenario_marks,
+        status_words=searching.status_words,
         totals=words.totals,
+        with_breaks=_with_breaks,
     )
     return environment
 
@@ -77,13 +88,9 @@ def _prose(text: str) -> Markup:
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-def _search_words(cells: list[Cell]) -> str:
-    row = cells[0].row
-    found = [row.id, row.title, row.family]
-    found += [f"{clause.id} {clause.text}" for clause in row.clauses]
-    found += [scenario.name for cell in cells for scenario in cell.scenarios]
-    found += [(scenario.reason or "")[:300] for cell in cells for scenario in cell.failures]
-    return " ".join(dict.fromkeys(found)).lower()
+def _with_breaks(label: str) -> Markup:
+    """A narrow column then has the version on a line of its own."""
+    return Markup("<wbr>@").join(label.split("@"))
 
 
 def _joined(names: tuple[str, ...]) -> Markup:

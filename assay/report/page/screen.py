@@ -12,6 +12,8 @@ from assay.terminal import Emulator
 
 # What the harness types to end the target, which then wipes its screen.
 EXIT_KEYS = "\x15\x04"
+# The screen was saved just before the target was ended, and each comparison takes time.
+LAST_EVENTS = 30
 
 FOREGROUND, BACKGROUND = "#d7dce2", "#14171c"
 PALETTE = {
@@ -48,11 +50,12 @@ class _Header(msgspec.Struct):
     height: int
 
 
-def last_screen(cast: str) -> list[list[Span]]:
+def last_screen(cast: str, saved: str = "") -> list[list[Span]]:
+    """`saved` is the screen's text as the run kept it. The recording only gives it its colours."""
     first, *rest = cast.rstrip("\n").split("\n")
     header = msgspec.convert(json.loads(first), _Header)
-    emulator = Emulator(header.width, header.height)
-    for line in rest:
+    emulator, found = Emulator(header.width, header.height), None
+    for number, line in enumerate(rest):
         _, kind, data = msgspec.convert(json.loads(line), tuple[float, str, str])
         if kind == "i" and data == EXIT_KEYS:
             break
@@ -61,6 +64,18 @@ def last_screen(cast: str) -> list[list[Span]]:
         elif kind == "r":
             columns, rows = data.split("x")
             emulator.resize(int(columns), int(rows))
+        if saved and number >= len(rest) - LAST_EVENTS and _shows(emulator, saved):
+            found = _painted(emulator)
+    if not saved or _shows(emulator, saved):
+        return _painted(emulator)
+    return found or [[Span(line, "")] for line in saved.rstrip().split("\n")]
+
+
+def _shows(emulator: Emulator, text: str) -> bool:
+    return "\n".join(emulator.lines()) == text
+
+
+def _painted(emulator: Emulator) -> list[list[Span]]:
     screen = emulator.screen
     lines = [[screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines)]
     while lines and all(char.data == " " and char.bg == "default" for char in lines[-1]):

@@ -4,6 +4,7 @@ import json
 
 import msgspec
 
+from assay.evidence.model import Check
 from assay.report.words import visible
 
 
@@ -35,6 +36,16 @@ def clip(text: str, characters: int, source: str) -> str:
         return text
     hidden = len(text) - characters
     return f"{text[:characters]}\n[clipped: {hidden:,} more characters are in {source}]"
+
+
+def observed_text(check: Check, characters: int, source: str) -> str:
+    """Clipped around the words that were looked for, if it has them."""
+    text = as_text(check.observed)
+    sought = str(check.expected).removeprefix("contains ")
+    start = text.find(sought) - characters // 2 if len(text) > characters else 0
+    if start <= 0:
+        return clip(text, characters, source)
+    return f"[clipped: {start:,} characters]\n{clip(text[start:], characters, source)}"
 
 
 def as_text(value: object) -> str:

@@ -71,7 +71,7 @@ def read_traffic(text: str) -> Traffic:
         ended = exchange.ended_at
         request = Request(
             number=number,
-            actor=exchange.actor or "unknown agent",
+            actor=_actor(exchange),
             destination=exchange.destination,
             gist=_gist(exchange.reply),
             flags=_flags(exchange),
@@ -88,6 +88,12 @@ def read_traffic(text: str) -> Traffic:
         )
         requests.append(request)
     return Traffic(requests, len(wire.exchanges) - len(requests), list(dict.fromkeys(wire.trapped)))
+
+
+def _actor(exchange: RecordedExchange) -> str:
+    """With the scenario's own name for a child, since two may be of one agent."""
+    actor = exchange.actor or "unknown agent"
+    return f"{exchange.agent} ({actor})" if exchange.agent else actor
 
 
 def _moments(exchanges: list[RecordedExchange]) -> dict[tuple[int, str], int]:

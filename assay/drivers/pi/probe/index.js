@@ -59,7 +59,9 @@ function watchChildren(pi) {
     inBackground.set(id, latest);
     report("child", { id: latest, status: "started" });
   });
-  pi.events.on("subagent:jobs-changed", () => inBackground.forEach(id => report("child", { id, status: "progress" })));
+  pi.events.on("subagent:jobs-changed", () => {
+    for (const id of inBackground) report("child", { id, status: "progress" });
+  });
   pi.events.on("subagent:async-complete", ({ id, success }) => {
     report("child", { id: inBackground.get(id), status: success ? "completed" : "failed" });
   });

@@ -22,7 +22,8 @@ export default function register() {
   const { prototype } = DefaultResourceLoader;
   if (prototype.assayWitness) return;
   const { getExtensions } = prototype;
-  const reported = (prototype.assayWitness = new WeakSet());
+  const reported = new WeakSet();
+  prototype.assayWitness = reported;
   prototype.getExtensions = function () {
     const result = getExtensions.call(this);
     // A child has a loader of its own, which by design is given none of the command line's.

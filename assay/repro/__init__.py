@@ -1,0 +1,1 @@
+"""A failed scenario as a folder that runs without assay."""

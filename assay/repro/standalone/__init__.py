@@ -1,0 +1,1 @@
+"""Copied into each reproduction, and so on Python's standard library alone."""
