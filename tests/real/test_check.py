@@ -80,7 +80,7 @@ def test_on_claude_code(check, cli):
     assert not [path for path in cli.folder.parent.glob("run/**/*.*") if key in path.read_text()]
 
 
-def test_on_codex(check):
+def test_on_codex(check, cli):
     role = 'name = "{0}"\ndescription = "An agent."\ndeveloper_instructions = "Be the {0}."\n{1}\n'
     seen, failed = check(
         {
@@ -93,6 +93,9 @@ def test_on_codex(check):
     assert list(seen["quiet"].values())[3:5] == ["yes", "no"]
     assert failed.keys() == {".codex/agents/reader.toml:4", ".codex/agents/broken.toml:1"}
     assert "it wrote a file with apply_patch" in failed[".codex/agents/reader.toml:4"]
+    # Codex tells its model where it may write. In /tmp, two of them break each other's commands.
+    wire = (cli.folder.parent / "run/artifacts/A0/control/wire.json").read_text()
+    assert ":tmpdir" in wire and ":slash_tmp" not in wire
 
 
 def test_on_opencode(check, cli):

@@ -28,6 +28,9 @@ OFFLINE = {
     "features.plugins": False,
     "features.shell_snapshot": False,
 }
+#: Its sandbox mounts over folders that it makes and removes in each place that may be written. In
+#: /tmp, one Codex removes those of another, whose command then fails as if it were forbidden.
+OWN_TEMP = {"sandbox_workspace_write": {"exclude_slash_tmp": True}}
 _USUAL = {"sandbox_mode": "danger-full-access", "approval_policy": "never"}
 _SANDBOXES = {"allow": "danger-full-access", "prompt": "read-only", "deny": "read-only"}
 #: Its own limit of three is too low for the scenarios with many children.

@@ -141,7 +141,7 @@ class CodexDriver(terminal.Keys, BaseDriver):
         files = {
             site.sandbox.home / ".config/git/ignore": ".codex/\n.agents/\n",
             home / "models.json": texts.json_text(catalogue),
-            self.models_file(site): tomlkit.dumps(merged(*layers, own)),
+            self.models_file(site): tomlkit.dumps(merged(*layers, own, configuration.OWN_TEMP)),
         }
         for layer in world.layers.keys() - {"user", "flags"}:
             files[self.settings_file(site, layer)] = self.text_of(world.layers[layer], layer)
