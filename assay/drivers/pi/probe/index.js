@@ -60,7 +60,7 @@ function watchChildren(pi) {
     report("child", { id: latest, status: "started" });
   });
   pi.events.on("subagent:jobs-changed", () => {
-    for (const id of inBackground) report("child", { id, status: "progress" });
+    for (const id of inBackground.values()) report("child", { id, status: "progress" });
   });
   pi.events.on("subagent:async-complete", ({ id, success }) => {
     report("child", { id: inBackground.get(id), status: success ? "completed" : "failed" });
