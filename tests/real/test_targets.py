@@ -19,7 +19,7 @@ pytestmark = pytest.mark.real
 # Every row would take CI past an hour on two cores. These are spread over the families, the modes
 # and the ways of starting a child.
 OMP_SAMPLE = "Q01,Q05,R03,R04,R19,R20,E01,E02,E03,S01,S04,G01,P03,D06,B02,L02,T01"
-PI_SAMPLE = "Q01,Q05,R03,R04,R17,R21,E01,E02,E05,S01,S04,G04,P03,D06,B02,L02,L08,T01"
+PI_SAMPLE = "Q01,Q05,R03,R04,R17,R21,E01,E02,E05,E10,S01,S04,G04,P03,D06,B02,L02,L08,T01"
 # Q02, D01 and D08 are also the rows in which it says the most of its own prompts.
 CLAUDE_CODE_SAMPLE = "Q02,Q05,R04,R16,E05,E09,S02,G02,P01,D01,D08,B01,L02,L07,T02"
 CODEX_SAMPLE = "Q01,R04,R11,E02,S02,D12,D13,L01,L10,T03"
