@@ -87,3 +87,25 @@ Feature: E05 Files that Git stores in another form
     Examples:
       | mode   |
       | branch |
+
+  @E05.g @needs:isolation-apply
+  Scenario Outline: In <mode> mode, a private file stays private when it becomes a program, or ceases to be one
+    Given isolation is on, in <mode> mode, with apply on
+    And "first" will make these changes in isolation, and leave them uncommitted
+      | changes          |
+      | a change of mode |
+    And the user works on the default branch
+    And only the user may read the files whose mode "first" changes
+    When the parent delegates to "first"
+    Then the user's tree has every change of that child
+    And still only the user may read the files whose mode "first" changes
+
+    @needs:isolation-patches
+    Examples:
+      | mode  |
+      | patch |
+
+    @needs:isolation-branches
+    Examples:
+      | mode   |
+      | branch |

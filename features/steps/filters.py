@@ -6,7 +6,7 @@ from pathlib import Path
 
 from assay.steps import Stage, given, then
 
-from .change_kinds import folder_of
+from .change_kinds import every_kind, folder_of
 from .checkouts import Checkout, commit_all
 from .file_trees import plain_git
 
@@ -28,6 +28,7 @@ else
 fi
 """
 OWNER_ONLY = 0o600
+OPEN_TO_OTHERS = 0o066
 
 
 @given("a filter of the repository {does:encrypts|keeps a store of} the files that children change")
@@ -69,6 +70,28 @@ def is_private(stage: Stage, agent: str) -> None:
     stage.close_session()
     mode = stat.S_IMODE(_edited(stage, agent).stat().st_mode)
     stage.check.equal("the mode of a private file", f"{OWNER_ONLY:o}", f"{mode:o}")
+
+
+@given('only the user may read the files whose mode "{agent}" changes')
+def make_programs_private(stage: Stage, agent: str) -> None:
+    """Gives the two files of `a change of mode` the modes 600 and 700."""
+    for path in _of_changed_mode(stage, agent):
+        path.chmod(path.stat().st_mode & stat.S_IRWXU)
+
+
+@then('still only the user may read the files whose mode "{agent}" changes')
+def are_private(stage: Stage, agent: str) -> None:
+    """Ends the target. Others may have the right to run a file, which `chmod +x` gives them too."""
+    stage.close_session()
+    modes = {path.name: path.stat().st_mode for path in _of_changed_mode(stage, agent)}
+    opened = {name: stat.filemode(mode) for name, mode in modes.items() if mode & OPEN_TO_OTHERS}
+    stage.check.equal("the private files that others may read or write", {}, opened)
+
+
+def _of_changed_mode(stage: Stage, agent: str) -> list[Path]:
+    kind = "a change of mode"
+    folder = stage.state(Checkout).root / folder_of(agent, kind)
+    return [folder / name for name in every_kind()[kind].before]
 
 
 def _edited(stage: Stage, agent: str) -> Path:
