@@ -55,11 +55,12 @@ class Checks:
     def contains(self, what: str, expected: str, observed: str) -> None:
         """Raises `Contradicted` unless the expected text is a part of the observed one."""
         # Of a long text, the part that is kept must have what was found.
-        start = observed.find(expected) - MAX_VALUE_CHARACTERS // 2
-        is_cut = start > 0 and len(observed) > MAX_VALUE_CHARACTERS
-        # From a space on, since the end of a path would not be replaced in the evidence.
-        space = observed.rfind(" ", 0, max(start, 0))
-        shown = "…" + observed[space:] if is_cut and space > 0 else observed
+        found, shown = observed.find(expected), observed
+        start = found - MAX_VALUE_CHARACTERS // 2
+        if start > 0 and len(observed) > MAX_VALUE_CHARACTERS:
+            # From a space on, since the end of a path would not be replaced in the evidence.
+            space = observed.find(" ", start, found)
+            shown = "…" + observed[found if space < 0 else space :]
         self.that(what, expected in observed, f"contains {expected}", shown)
 
     def that(self, what: str, holds: object, expected: Any, observed: Any) -> None:

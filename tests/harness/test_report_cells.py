@@ -210,16 +210,17 @@ def test_the_screen_is_the_saved_one_even_if_a_signal_ended_the_target(saved, st
     assert last_screen(recording, saved + "\n" * 5)[0][0] == Span(saved, style)
 
 
-def test_a_check_that_held_is_clipped_around_what_it_found(tmp_path):
+@pytest.mark.parametrize(("hay", "shown"), [("hay ", "hay needle hay"), ("hay,", "needle hay")])
+def test_a_check_that_held_is_clipped_around_what_it_found(tmp_path, hay, shown):
     checks = Checks()
-    checks.contains("the prompt", "needle", "hay " * 5000 + "needle" + " hay" * 5000)
+    checks.contains("the prompt", "needle", hay * 5000 + "needle" + " hay" * 5000)
     passed = scenario("R01", "PASS")
     steps = (replace(passed.steps[1], checks=checks.take()),)
     run = write_run(tmp_path / "run", {row("R01"): [replace(passed, steps=steps)]})
 
     page = report(tmp_path / "r.html", Column(run, Decisions(), []))
 
-    assert "hay needle hay" in only_cell(page)
+    assert shown in only_cell(page)
 
 
 def test_a_skips_reason_is_given_once_and_its_clause_passes_in_part(tmp_path):
