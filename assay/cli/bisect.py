@@ -34,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--repeat", metavar="N", type=options.positive, default=1, help="try each N times")
     add("--out", metavar="DIR", type=Path, help="for the runs; default: a new folder in evidence/")
     options.add_suite(parser)
+    options.add_scope(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -65,7 +66,7 @@ def _scenarios(arguments: argparse.Namespace) -> list[str]:
     suite = load_suite(added=arguments.suite)
     asked = [] if arguments.scenario is None else [arguments.scenario]
     scripts = select(suite, arguments.rows, names=asked).scripts
-    decisions = load_decisions(suite, arguments.target)
+    decisions = load_decisions(suite, arguments.target, arguments.scope)
     if not (names := [each.name for each in scripts if not decisions.skip_for(each)]):
         raise InputError(f"nothing that was asked for is in scope for {arguments.target}")
     return names
@@ -122,6 +123,7 @@ class _Trials:
             "target": f"{given.target}@{version}",
             "scenario": given.scenario,
             "rows": given.rows,
+            "scope": given.scope,
             "repeat": given.repeat,
             "out": folder,
             "report": self._out / f"{version}.html",

@@ -52,10 +52,15 @@ def add_build(parser: argparse.ArgumentParser, extensions: bool = True) -> None:
     add("--exclude", metavar="PATH", action="append", default=[], help=about)
 
 
+def add_scope(parser: argparse.ArgumentParser) -> None:
+    about = "replaces the shipped scope decisions"
+    parser.add_argument("--scope", metavar="FILE", type=Path, help=about)
+
+
 def add_decisions(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--scope", metavar="FILE", type=Path, help="replaces the shipped scope decisions")
-    add("--expect", metavar="FILE", type=Path, help="replaces the shipped expected failures")
+    add_scope(parser)
+    about = "replaces the shipped expected failures"
+    parser.add_argument("--expect", metavar="FILE", type=Path, help=about)
 
 
 def add_signature(parser: argparse.ArgumentParser) -> None:

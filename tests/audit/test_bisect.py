@@ -62,20 +62,34 @@ def test_a_search_halves():
     assert (turn.older, turn.newer, len(tried)) == ("699", "700", 12)
 
 
-def test_it_steps_over_a_release_that_does_not_install(cli):
+def search(cli, *more):
     site = cli.folder / "site"
     (site / "mine-1.dist-info").mkdir(parents=True)
     (site / "mine-1.dist-info/METADATA").write_text("Name: mine\nVersion: 1\n")
     (site / "mine-1.dist-info/entry_points.txt").write_text("[assay.drivers]\nmine = mine:Driver\n")
     (site / "mine.py").write_text(DRIVER)
     deputy_with(cli.folder / "code", SCENARIO)
-    search = ("--target", "mine", "--from", "1.0.0", "--to", "latest", "--scenario", SCENARIO)
+    words = ("--target", "mine", "--from", "1.0.0", "--to", "latest", "--scenario", SCENARIO)
+    return cli("bisect", *words, "--out", "runs", *more, PYTHONPATH=str(site))
 
-    done = cli("bisect", *search, "--out", "runs", PYTHONPATH=str(site))
+
+def test_it_steps_over_a_release_that_does_not_install(cli):
+    done = search(cli)
 
     assert done.returncode == 0, done
     assert "1.1.0: stepped over: npm could not install it" in done.stdout
     assert f"{SCENARIO}: broken between 1.0.0 (PASS) and 1.2.0 (FAIL" in done.stdout
+
+
+def test_a_scope_of_ones_own_brings_a_skipped_scenario_back(cli):
+    skipping = cli.folder / "suite/matrix/targets/mine/scope.toml"
+    skipping.parent.mkdir(parents=True)
+    skipping.write_text('[[skip]]\ncovers = ["R03"]\nreason = "Not yet."\nsource = "README"\n')
+    (cli.folder / "scope.toml").write_text("")
+
+    done = search(cli, "--suite", "suite", "--scope", "scope.toml")
+
+    assert f"{SCENARIO}: broken between 1.0.0 (PASS) and 1.2.0 (FAIL" in done.stdout, done
 
 
 @pytest.mark.parametrize(
