@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import tomlkit
 from msgspec.structs import replace
 
 from assay.common.registry import BUILT_IN
@@ -29,6 +30,11 @@ from assay.targets import bench_for, obtain, scratch_folder
 LAUNCHES = 7
 COPIES = 10
 SHARDS = 4
+READ_ONLY = {
+    "claude-code": "tools: Read\n",
+    "opencode": 'permission: {"*": deny, read: allow}\n',
+    "gemini-cli": "tools: [read_file]\n",
+}
 
 
 @dataclass(frozen=True)
@@ -121,15 +127,28 @@ def _renamed(record: Record, name: str) -> Record:
     )
 
 
-def seconds_to_check(target: str, agents: int, folder: Path) -> float:
-    """Half of the agents may only read, and the others have every tool."""
-    project = folder / f"{target}-{agents}"
+def agent_file(target: str, number: int) -> tuple[str, str]:
+    """Its name and text. Every other agent may only read, where a file can bring that about."""
+    name, prompt = f"agent-{number}", f"Do part {number} of the work."
+    if target == "codex":
+        values = {"name": name, "description": "One of many.", "developer_instructions": prompt}
+        return f"{name}.toml", tomlkit.dumps(values)
+    limit = READ_ONLY.get(target, "tools: read\n") * (number % 2)
+    mode = "mode: subagent\n" * (target == "opencode")
+    header = f"name: {name}\ndescription: One of many.\n{mode}{limit}"
+    return f"{name}.md", f"---\n{header}---\n{prompt}\n"
+
+
+def write_project(target: str, agents: int, project: Path) -> None:
     own = project / driver_for(target).inspector.project_folder / "agents"
     own.mkdir(parents=True)
-    for number in range(agents):
-        tools = f"tools: {'Read' if target == 'claude-code' else 'read'}\n" * (number % 2)
-        header = f"name: agent-{number}\ndescription: One of many.\n{tools}"
-        (own / f"{number}.md").write_text(f"---\n{header}---\nDo part {number} of the work.\n")
+    for name, text in (agent_file(target, number) for number in range(agents)):
+        (own / name).write_text(text)
+
+
+def seconds_to_check(target: str, agents: int, folder: Path) -> float:
+    project = folder / f"{target}-{agents}"
+    write_project(target, agents, project)
     places = ("--out", project.with_name(f"{project.name}-run"), "--report", f"{project}.html")
     return assay("check", project, *places).seconds
 
