@@ -151,6 +151,8 @@ class Trial:
         if not never_came or loading.not_loaded(stage):
             return verdict
         reason = complaints.leading(stage, verdict.reason, self._judged, checks)
+        if not verdict.failure or verdict.failure.kind == "hung":
+            reason = complaints.of_an_unstarted_child(stage, reason)
         return dataclasses.replace(verdict, reason=reason)
 
     def _world_and_handovers(self) -> tuple[str, int]:

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from assay.common.text import printable, shorten
+from assay.contract.observations import ChildResult, State
 from assay.evidence.model import Check
 from assay.sandbox import PipeProcess, Process, TerminalProcess
-from assay.stage import Stage
+from assay.stage import LAST_EXIT_SECONDS, Stage
 from assay.stage.withholding import placeholders_of
 
 MAX_CHARACTERS = 300
@@ -43,6 +44,37 @@ def mark(stage: Stage) -> Mark:
     pipes = (each for each in stage.sandbox.processes if isinstance(each, PipeProcess))
     sizes: dict[Process, tuple[int, int]] = {p: (len(p.frames), len(p.stderr)) for p in pipes}
     return Mark(len(stage.provider.exchanges), sizes)
+
+
+def of_an_unstarted_child(stage: Stage, reason: str) -> str:
+    """The reason, led by why a child never started, if a held child has kept that from being told.
+
+    A call in the foreground reports on all of its children at once. So this lets the others go on,
+    and is for a scenario that is over.
+    """
+    if stage.world.settings.background or not stage.live_session:
+        return reason
+    held = [each for each in stage.delegated if each.held and not each.hold.released.done()]
+    turns = {each.turn for each in held}
+    beside = (each for each in stage.delegated if each.turn in turns)
+    unstarted = [each for each in beside if not (each.requests or stage.results(each))]
+    if not unstarted:
+        return reason
+    for child in held:
+        child.hold.release()
+
+    def failures() -> list[ChildResult]:
+        told = (result for child in unstarted for result in stage.results(child))
+        return [each for each in told if each.state is not State.SUCCEEDED]
+
+    # One that has only been waiting for its turn starts now.
+    stage.changes.wait_until(
+        lambda: failures() or all(each.requests for each in unstarted), LAST_EXIT_SECONDS
+    )
+    said = (
+        f"{_shown(stage, _gist(each.text))} (the result of {each.child})" for each in failures()
+    )
+    return next((f"{each}; {reason}" for each in said), reason)
 
 
 def leading(

@@ -6,10 +6,12 @@ import pytest
 
 from assay.contract import Build
 from assay.drivers import driver_for
+from assay.evidence import store
 from assay.evidence.model import Launch
 from assay.provider import Exchange
 from assay.sandbox import PipeProcess
 from assay.stage import Bench, Stage, complaints
+from faulty import deputy_with
 
 CAUSE = "No model selected"
 EVENTS = [
@@ -74,3 +76,21 @@ def test_a_notice_of_a_target_that_got_to_work_is_no_cause(stage):
 
     say(stage, err="could not load a.md\n[app:new_model] assuming a window of 1m tokens")
     assert complaints.leading(stage, "waited").startswith("could not load a.md (")
+
+
+def test_a_held_child_does_not_hide_why_another_never_started(cli, tmp_path):
+    copy = "                self._copy(ROOT)\n"
+    only_once = """\
+                if vars(type(self)).get("is_taken"):
+                    raise GitError("fatal: no second copy")
+                type(self).is_taken = True
+"""
+    command = deputy_with(tmp_path, edit=("deputy/isolation/__init__.py", copy, only_once + copy))
+    name = "In patch mode, one of two conflicting children lands and the other is kept"
+
+    cli("run", "--command", command, "--scenario", name, "--out", "run", ASSAY_PATIENCE="3")
+
+    scenarios = store.read_run(cli.folder / "run").records["G01"].scenarios
+    [scenario] = (each for each in scenarios if each.name == name)
+    assert (scenario.status, scenario.failure.kind) == ("FAIL", "hung")
+    assert "fatal: no second copy (the result of Kid" in scenario.reason
